@@ -23,8 +23,6 @@ struct Calendar {
   int horizon_months = 0;
   std::optional<Date> start;  ///< A day of month 1, where the scenario has a `start`.
 
-  /// From 1 for January, which is also the default.
-  [[nodiscard]] int first_month_of_year() const { return start ? start->month() : 1; }
   /// Nothing for a date where there is no start.
   [[nodiscard]] std::optional<int> number_of(WrittenMonth month) const;
   /// By its date where there is a start.

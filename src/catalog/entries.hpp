@@ -1,12 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <array>
 #include "base/origin.hpp"
 #include "base/strings.hpp"
 #include "base/units.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <tuple>
+
 #include "base/lists.hpp"
 #include "base/strings.hpp"
 #include "report/fit_phrases.hpp"

@@ -43,12 +43,10 @@ std::vector<VariedInput> values_or_standard(const Scenario& scenario, const Opti
 /// The key's values above zero in all options and committed fleets.
 std::vector<VariedInput> positive_values(const Scenario& scenario, Key key) {
   std::vector<VariedInput> inputs;
-  for (const std::vector<Option>* list : {&scenario.committed, &scenario.options}) {
-    for (const Option& option : *list) {
-      if (option.ruled_out.empty())
-        std::ranges::copy(values_of(scenario, &option, key), std::back_inserter(inputs));
-    }
-  }
+  scenario.for_each_option([&](const Option& option) {
+    if (option.ruled_out.empty())
+      std::ranges::copy(values_of(scenario, &option, key), std::back_inserter(inputs));
+  });
   return filtered(inputs, [](const VariedInput& input) { return input.current > 0; });
 }
 
@@ -99,11 +97,9 @@ std::vector<UncertainRange> default_ranges(const Case& resolved) {
   add_range("value_loss", positive_values(scenario, "value_loss_per_year"), ranges);
   add_range("resale", positive_values(scenario, "resale_share"), ranges);
   add_range("electricity", positive_values(scenario, "electricity_per_kwh"), ranges);
-  for (const std::vector<Option>* list : {&scenario.committed, &scenario.options}) {
-    for (const Option& option : *list) {
-      if (option.ruled_out.empty()) add_speed_ranges(resolved, option, ranges);
-    }
-  }
+  scenario.for_each_option([&](const Option& option) {
+    if (option.ruled_out.empty()) add_speed_ranges(resolved, option, ranges);
+  });
   return ranges;
 }
 

@@ -93,7 +93,8 @@ Formula in_span(const Inputs& inputs, Key from, Key until, std::size_t item, con
 }
 
 Formula month_of_year(const Calendar& calendar) {
-  const Formula since_january = month() - 1 + (calendar.first_month_of_year() - 1);
+  // Without a start, month 1 is a January.
+  const Formula since_january = month() - 1 + (calendar.start ? calendar.start->month() - 1 : 0);
   return named("calendar_month", "", since_january - 12 * floor(since_january / 12) + 1);
 }
 

@@ -176,7 +176,7 @@ class OptionResolver {
     for (const Key end : {Key("recent_price.low"), Key("recent_price.high")}) {
       if ((own_price || option.is_from_users_catalog) && !terms.is_written(end)) terms.remove(end);
     }
-    if (terms.find_within("existing") != nullptr && !terms.is_written("cluster.spare_share"))
+    if (is_owned_already(terms) && !terms.is_written("cluster.spare_share"))
       terms.remove("cluster.spare_share");
   }
 

@@ -157,12 +157,6 @@ Problem unknown_key(Position where, std::string_view group, std::string_view key
   return problem;
 }
 
-std::string Address::path_in_section() const {
-  std::string key = replaced(pattern, "[]", "[" + std::to_string(index) + "]");
-  if (purchase) key = fmt::format("purchases[{}]{}{}", *purchase, key.empty() ? "" : ".", key);
-  return point ? key + "." + point->text() : key;
-}
-
 std::string Address::path() const {
   if (option.empty()) return path_in_section();
   return fmt::format("{}.{}.{}", is_committed ? "committed" : "options", option, path_in_section());

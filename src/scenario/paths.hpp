@@ -35,7 +35,9 @@ struct Address {
   [[nodiscard]] const Field* field() const { return find_field(pattern, !option.empty()); }
   /// It must have a field.
   [[nodiscard]] Slot slot() const { return {Key(*field()), index, purchase, point}; }
-  [[nodiscard]] std::string path_in_section() const;
+  [[nodiscard]] std::string path_in_section() const {
+    return path_of_pattern(pattern, index, purchase, point);
+  }
   [[nodiscard]] std::string path() const;
 };
 

@@ -27,6 +27,11 @@ template <typename Number>
   return exchange_rate ? price * *exchange_rate : price;
 }
 
+/// Whether the terms of an option, or of a purchase, are those of nodes that are owned already.
+[[nodiscard]] inline bool is_owned_already(const Section& terms) {
+  return terms.find_within("existing") != nullptr;
+}
+
 struct Option {
   std::string name;
   Position where;
@@ -52,8 +57,7 @@ struct Option {
   [[nodiscard]] bool has_written_key() const {
     return std::ranges::any_of(terms.settings(), [](const Setting& one) { return one.origin->is_written(); });
   }
-  /// Whether its nodes are owned already.
-  [[nodiscard]] bool is_existing() const { return terms.find_within("existing") != nullptr; }
+  [[nodiscard]] bool is_existing() const { return is_owned_already(terms); }
   /// The catalog offer, system or device that it names, if any.
   [[nodiscard]] std::string_view catalog_entry() const;
   /// That, and those that its purchases name.
@@ -147,6 +151,11 @@ struct Scenario {
   void for_each_option(Visit visit) {
     for (Option& fleet : committed) visit(fleet);
     for (Option& option : options) visit(option);
+  }
+  template <typename Visit>
+  void for_each_option(Visit visit) const {
+    for (const Option& fleet : committed) visit(fleet);
+    for (const Option& option : options) visit(option);
   }
   /// Throws InputError with the nearest name.
   [[nodiscard]] const Option& option(std::string_view name, const Position& asked_at = {}) const;

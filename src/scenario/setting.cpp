@@ -16,11 +16,11 @@ double Setting::number() const {
   return number_;
 }
 
-std::string Slot::path() const {
-  const std::string_view pattern = field().path;
+std::string path_of_pattern(std::string_view pattern, std::size_t index, std::optional<std::size_t> purchase,
+                            std::optional<WrittenMonth> point) {
   std::string text = contains(pattern, "[]") ? replaced(pattern, "[]", "[" + std::to_string(index) + "]")
                                              : std::string(pattern);
-  if (purchase) text.insert(0, "purchases[" + std::to_string(*purchase) + "].");
+  if (purchase) text.insert(0, "purchases[" + std::to_string(*purchase) + (text.empty() ? "]" : "]."));
   return point ? text + "." + point->text() : text;
 }
 

@@ -9,6 +9,11 @@
 
 namespace gputco {
 
+/// "costs[1].once", "purchases[0].nodes", "workload.gpus.2027-12".
+[[nodiscard]] std::string path_of_pattern(std::string_view pattern, std::size_t index,
+                                          std::optional<std::size_t> purchase,
+                                          std::optional<WrittenMonth> point);
+
 /// Where a value stands within the top level, or within one option.
 struct Slot {
   Key key;
@@ -16,8 +21,7 @@ struct Slot {
   std::optional<std::size_t> purchase;  ///< The item of `purchases` that restates the key.
   std::optional<WrittenMonth> point;    ///< The point of a schedule.
 
-  /// "costs[1].once", "purchases[0].nodes", "workload.gpus.2027-12".
-  [[nodiscard]] std::string path() const;
+  [[nodiscard]] std::string path() const { return path_of_pattern(field().path, index, purchase, point); }
   [[nodiscard]] const Field& field() const { return key.field(); }
   friend bool operator==(const Slot&, const Slot&) = default;
 };

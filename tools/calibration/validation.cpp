@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <tuple>
+
 #include "base/lists.hpp"
 #include "base/parallel.hpp"
 #include "base/units.hpp"

@@ -150,8 +150,7 @@ void StagedPlanner::polish(Candidate& best, const std::vector<bool>& open) const
 
 StagedPlan StagedPlanner::cheapest(int earliest_month) {
   const std::vector<bool> open = mapped(choices_.steps, [&](const Step& step) {
-    return step.signed_in >= earliest_month ||
-           choices_.quotes[step.quote].terms.find_within("existing") != nullptr;
+    return step.signed_in >= earliest_month || is_owned_already(choices_.quotes[step.quote].terms);
   });
   StagedPlan plan;
   Candidate best;

@@ -72,7 +72,7 @@ StepCosts::StepCosts(const Case& base, const StepChoices& choices) : choices_(&c
 /// The step with as many months in service as its quote allows.
 Step StepCosts::longest_like(const Step& step) const {
   Step longest = step;
-  longest.renews = step.renews || choices_->quotes[step.quote].terms.find_within("existing") == nullptr;
+  longest.renews = step.renews || !is_owned_already(choices_->quotes[step.quote].terms);
   return longest;
 }
 
@@ -132,7 +132,7 @@ void StepCosts::add_step(const Step& step) {
       std::min(round_up(peak / cost.gpus), Key("nodes").field().type.most / fleet.nodes_a_step);
   cost.most = peak > 0 ? std::max({static_cast<int>(for_peak), cost.least, fleet.least}) : 0;
   // There are only so many of the nodes that are owned already.
-  if (terms.find_within("existing") != nullptr)
+  if (is_owned_already(terms))
     cost.most = std::min(cost.most, static_cast<int>(terms.number("nodes") / fleet.nodes_a_step));
   steps_.push_back(cost);
 }

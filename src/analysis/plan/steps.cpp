@@ -40,15 +40,14 @@ std::vector<Quote> quotes_of(const Option& option, std::size_t fleet) {
   if (!option.has_purchases()) return {{fleet, option.terms, earliest}};
   std::vector<Quote> written = mapped(option.terms.purchases(), [&](std::size_t purchase) {
     Section terms = option.terms.of_purchase(purchase);
-    const int month =
-        terms.find_within("existing") != nullptr ? 0 : std::max(terms.whole(date_key(option)), earliest);
+    const int month = is_owned_already(terms) ? 0 : std::max(terms.whole(date_key(option)), earliest);
     return Quote{fleet, std::move(terms), month};
   });
   std::ranges::stable_sort(written, {}, &Quote::month);
   std::vector<Quote> quotes;
   for (Quote& quote : written) {
     const auto is_same = [&](const Quote& known) {
-      return !known.terms.has("until") && known.terms.find_within("existing") == nullptr &&
+      return !known.terms.has("until") && !is_owned_already(known.terms) &&
              restates_only_what(known.terms, quote.terms) && restates_only_what(quote.terms, known.terms);
     };
     if (std::ranges::none_of(quotes, is_same)) quotes.push_back(std::move(quote));
@@ -74,7 +73,7 @@ void add_orders(const Quote& quote, std::size_t place, const StepDates& dates, i
   for (const int month : months_of(quote, dates, delay, horizon - delay)) {
     const int last = life ? std::min(month + delay - 1 + terms.whole(*life), horizon) : horizon;
     steps.push_back({quote.fleet, place, month, month, month + delay, last, terms.truth("replace") == true});
-    if (terms.find_within("existing") != nullptr) return;
+    if (is_owned_already(terms)) return;
   }
 }
 
@@ -163,7 +162,7 @@ Option StepChoices::option_with(std::size_t fleet, const std::vector<std::pair<S
     const auto& [step, size] = sized[purchase];
     const Quote& quote = quotes[step.quote];
     terms.add({{"nodes", 0, purchase}, size * fleets[fleet]->nodes_a_step, chosen_by_plan()});
-    if (quote.terms.find_within("existing") == nullptr)
+    if (!is_owned_already(quote.terms))
       terms.add(month_setting({date_key(written), 0, purchase}, step.month, calendar, chosen_by_plan()));
     for (Setting setting : quote.terms.settings()) {
       if (!setting.purchase || is_size_or_date(setting)) continue;

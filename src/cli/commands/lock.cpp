@@ -16,10 +16,9 @@ namespace {
 /// What the scenario names or may draw, and what its own catalogs build on.
 std::vector<std::string> entries_used(const Scenario& scenario, const Catalog& catalog) {
   std::vector<std::string> entries;
-  for (const std::vector<Option>* list : {&scenario.committed, &scenario.options}) {
-    for (const Option& option : *list)
-      std::ranges::copy(option.catalog_entries(), std::back_inserter(entries));
-  }
+  scenario.for_each_option([&](const Option& option) {
+    std::ranges::copy(option.catalog_entries(), std::back_inserter(entries));
+  });
   for (const Offer& offer : catalog.offers()) {
     if (scenario.drawn_from_catalog || !offer.origin->where.file.empty()) entries.push_back(offer.id());
   }
