@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
-#include <array>
 #include "analysis/run/tariffs.hpp"
 #include "base/lists.hpp"
 #include "base/strings.hpp"

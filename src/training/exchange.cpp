@@ -1,4 +1,4 @@
-// The time that GPUs spend on exchanging weights and gradients.
+// The time that GPUs spend on exchanging weights, gradients and activations.
 #include <algorithm>
 
 #include "base/units.hpp"
@@ -97,6 +97,18 @@ double exchange_time(const TrainingStep& step, double computing) {
   return one_node || !step.cluster.network_gbps
              ? usual
              : std::max(usual, exposed * step.constants.exchange_overlap - computing);
+}
+
+double activation_exchange_time(const TrainingStep& step) {
+  // Tensor parallelism stays within a node. Context parallelism beyond it hides behind attention.
+  const double shards =
+      std::min({step.layout.activation_shards, step.cluster.gpus_per_node, usual_node_gpus});
+  // Each pass through a layer reduces the outputs of its attention and of its feed-forward part.
+  const double passes = 2 + (step.layout.checkpointing ? 1 : 0) + (step.recipe.learns_preferences() ? 1 : 0);
+  const double reduced_bytes = 2 * passes * step.model.layers * step.model.hidden * step.bytes_per_number();
+  // In a ring, each of n GPUs sends 2 (n - 1) / n of the bytes, and all n wait.
+  return step.constants.exposed_activation_exchange * 2 * (shards - 1) * reduced_bytes /
+         (1e9 * link_gb_per_second(step));
 }
 
 }  // namespace gputco

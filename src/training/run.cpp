@@ -92,7 +92,8 @@ std::optional<Run> predicted(const Job& job, const Cluster& cluster) {
              .high = speed->high,
              .communication = speed->communication,
              .waiting_for_data = speed->waiting_for_data,
-             .waiting_for_host = speed->waiting_for_host};
+             .waiting_for_host = speed->waiting_for_host,
+             .gpus_per_sequence = speed->gpus_per_sequence};
 }
 
 std::string shortfall(const Job& job, const Site& site, double needed, double most) {

@@ -67,6 +67,7 @@ struct Run {
   double communication = 0;  ///< Shares of a step's time.
   double waiting_for_data = 0;
   double waiting_for_host = 0;
+  double gpus_per_sequence = 1;  ///< More than one where the job fits only with tensor parallelism.
 
   [[nodiscard]] double gpu_hours() const { return running_gpu_hours / goodput.share; }
   [[nodiscard]] double wall_hours() const { return gpu_hours() / gpus / availability; }

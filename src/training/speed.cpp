@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <utility>
+
 #include "base/lists.hpp"
 #include "base/units.hpp"
 #include "text/choices.hpp"
@@ -77,16 +77,19 @@ double project_size(const TrainingStep& step) {
                     0.0, 1.0);
 }
 
-/// Code that is less tuned than the maker's loses more on a faster GPU. Pre-training moves from stock code to
-/// a framework as it grows.
+/// From 1 for stock code to 0 for a framework, to which pre-training moves as it grows.
+double share_of_stock_code(const TrainingStep& step) {
+  if (step.efficiency != Efficiency::typical) return 0;
+  return step.recipe.method == Method::pretrain ? 1 - project_size(step) : 1;
+}
+
+/// Code that is less tuned than the maker's loses more on a faster GPU.
 double slowdown_of_software(const TrainingStep& step) {
   if (step.efficiency == Efficiency::vendor) return 1;
   const SpeedConstants& constants = step.constants;
   const double petaflops = step.peak / 1e15;
-  const double stock = (constants.stock_loss + constants.stock_loss_per_petaflop * petaflops) *
-                       (step.recipe.method == Method::pretrain ? 1 - project_size(step) : 1);
   return 1 + constants.framework_loss_per_petaflop * petaflops +
-         (step.efficiency == Efficiency::typical ? stock : 0);
+         (constants.stock_loss + constants.stock_loss_per_petaflop * petaflops) * share_of_stock_code(step);
 }
 
 double slowdown_of_project(const TrainingStep& step) {
@@ -111,7 +114,10 @@ double slowdown_of_set_up(const TrainingStep& step) {
   double slowdown = slowdown_of_project(step);
   if (step.recipe.quantises()) slowdown *= step.constants.qlora_slowdown;
   if (step.recipe.offload && step.trains_all_weights()) slowdown *= step.constants.offload_slowdown;
-  if (step.gpu.vendor == "amd") slowdown *= step.constants.amd_slowdown;
+  if (step.gpu.vendor == "amd") {
+    slowdown *=
+        std::lerp(step.constants.amd_slowdown, step.constants.amd_stock_slowdown, share_of_stock_code(step));
+  }
   if (step.cluster.tenancy == Tenancy::shared) slowdown *= step.constants.shared_slowdown;
   if (step.cluster.tenancy == Tenancy::mig) slowdown *= step.constants.mig_slowdown;
   return slowdown;
@@ -179,15 +185,16 @@ std::optional<Speed> training_speed(const Model& model, const Recipe& recipe, co
   const double on_gpu = passes_time(step) * slowdown_of_software(step);
   const double launching = slowdown_of_launching(step, on_gpu);
   const double computing = on_gpu * launching * slowdown_of_set_up(step);
-  const double communicating =
-      exchange_time(step, computing) + computing * constants.loss_per_doubling * std::log2(step.nodes());
+  const double communicating = exchange_time(step, computing) + activation_exchange_time(step) +
+                               computing * constants.loss_per_doubling * std::log2(step.nodes());
   const double busy = computing + communicating;
   const double time =
       cluster.loader_tokens_per_second ? std::max(busy, 1 / *cluster.loader_tokens_per_second) : busy;
   return with_range({.tokens_per_second_per_gpu = 1 / time,
                      .communication = communicating / time,
                      .waiting_for_data = 1 - busy / time,
-                     .waiting_for_host = computing * (1 - 1 / launching) / time},
+                     .waiting_for_host = computing * (1 - 1 / launching) / time,
+                     .gpus_per_sequence = step.layout.activation_shards},
                     step);
 }
 

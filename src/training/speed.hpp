@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <optional>
-
 #include <string_view>
+
 #include "base/units.hpp"
 #include "catalog/entries.hpp"
 #include "training/model.hpp"
@@ -44,7 +44,8 @@ struct Speed {
   /// Shares of a step's time. The rest is computing.
   double communication = 0;
   double waiting_for_data = 0;
-  double waiting_for_host = 0;  ///< Where a micro-batch is too small to keep the GPU busy.
+  double waiting_for_host = 0;   ///< Where a micro-batch is too small to keep the GPU busy.
+  double gpus_per_sequence = 1;  ///< More than one where the job fits only with tensor parallelism.
 };
 
 /// Nothing where the catalog lacks the GPU's peak FLOPS. A GPU without FP8 runs an FP8 recipe in 16 bits.

@@ -61,6 +61,8 @@ constexpr auto named_speed_constants = std::to_array<NamedSpeedConstant>({
     {"ethernet_bus_share", &SpeedConstants::ethernet_bus_share},
     {"fabric_bus_share", &SpeedConstants::fabric_bus_share},
     {"allocator_slack", &SpeedConstants::allocator_slack},
+    {"amd_stock_slowdown", &SpeedConstants::amd_stock_slowdown},
+    {"exposed_activation_exchange", &SpeedConstants::exposed_activation_exchange},
 });
 
 void set_constant(const SpeedConstantRow& row, SpeedConstants& constants) {

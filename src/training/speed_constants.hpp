@@ -57,6 +57,8 @@ struct SpeedConstants {
   double ethernet_bus_share = 0;
   double fabric_bus_share = 0;
   double allocator_slack = 0;
+  double amd_stock_slowdown = 0;
+  double exposed_activation_exchange = 0;
 
   std::vector<std::string> measured_gpus;
 };

@@ -26,5 +26,7 @@ struct TrainingStep {
 
 /// What the exchange of weights and gradients between GPUs adds to the time of computing.
 [[nodiscard]] double exchange_time(const TrainingStep& step, double computing);
+/// What GPUs that share a sequence spend on exchanging its activations.
+[[nodiscard]] double activation_exchange_time(const TrainingStep& step);
 
 }  // namespace gputco

@@ -1,7 +1,7 @@
 // Speeds by kind of work, work that is given in hours, networks of a stated speed, and MIG.
+#include <algorithm>
 #include <cmath>
 
-#include <algorithm>
 #include "support/harness.hpp"
 
 namespace gputco::test {
@@ -33,6 +33,32 @@ TEST_CASE("A B200's speed depends on the kind of work, and so may the verdict") 
   const Json result = json_of("compare", two_rentals, {"--kind", kind});
   CHECK(option(result, "blackwell").at("total").get<double>() == Approx(8760 * 3 / speed).epsilon(0.03));
   CHECK(result.at("cheapest") == (speed > 1.5 ? "blackwell" : "hopper"));
+}
+
+TEST_CASE("No estimate makes an AMD GPU faster than its maker has measured, and each has a wider range") {
+  for (const std::string gpu : {"MI300X", "MI325X"}) {
+    const Json measured = listed_speed(gpu, "llm-vendor");
+    for (const std::string_view kind : {"llm", "fine-tune", "other"}) {
+      CAPTURE(gpu, kind);
+      CHECK(listed_speed(gpu, kind).at("speed") < measured.at("speed"));
+      CHECK(listed_speed(gpu, kind).at("spread") > 1.2 * measured.at("spread").get<double>());
+    }
+  }
+}
+
+TEST_CASE("A fine-tune that fits only with tensor parallelism says so, and more GPUs may cost less") {
+  const auto on_cards = [](const Words& more) {
+    Words words{"estimate", "gemma-4-31b", "--method", "lora", "--tokens", "300M", "--gpu", "4090"};
+    words.insert(words.end(), more.begin(), more.end());
+    return run_json(words);
+  };
+  CHECK(has_warning(on_cards({"--gpus", "4"}), "needs_tensor_parallelism"));
+  CHECK_FALSE(has_warning(on_cards({"--gpus", "8", "--fused-loss"}), "needs_tensor_parallelism"));
+  const Json free_count = on_cards({});
+  CHECK(free_count.at("estimate").at("gpus") > 4);
+  for (const Json& size : free_count.at("by_gpu_count")) {
+    if (!size.at("cost").is_null()) CHECK(size.at("cost") >= free_count.at("estimate").at("cost"));
+  }
 }
 
 TEST_CASE("The verdict gives the speed at which it flips, whichever GPU wins") {

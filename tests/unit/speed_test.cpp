@@ -4,6 +4,7 @@
 
 #include "catalog/reader.hpp"
 #include "support/harness.hpp"
+#include "training/memory.hpp"
 
 namespace gputco::test {
 namespace {
@@ -180,9 +181,26 @@ TEST_CASE("Speed: on a fabric, more GPUs finish sooner") {
     for (const double gpus : {1, 2, 4, 8, 16, 24, 32, 64, 128, 1024, 16384}) {
       const double total = gpus * rate_of(size, recipe, cluster_of(gpu, gpus, Interconnect::efa), efficiency);
       CHECK(total > fewer);
-      fewer = total;
+      // A job that does not fit is timed without the tensor parallelism that it needs once it does.
+      if (find_layout(model_of_size(size), recipe, catalog_of_gpus().gpu(gpu).memory_gib(), gpus))
+        fewer = total;
     }
   });
+}
+
+TEST_CASE("Speed: GPUs that share a sequence wait for its activations") {
+  const Model model = model_of_size({.parameters = 30e9, .layers = 60, .hidden = 6000});
+  const Recipe recipe{.method = Method::lora, .sequence_length = 16384};
+  const Cluster cluster = cluster_of("RTX-4090", 8);
+  SpeedConstants free_exchange = fitted_constants();
+  free_exchange.exposed_activation_exchange = 0;
+  const Speed speed = training_speed(model, recipe, cluster, Efficiency::typical, fitted_constants()).value();
+  const Speed unhindered = training_speed(model, recipe, cluster, Efficiency::typical, free_exchange).value();
+  REQUIRE(speed.gpus_per_sequence > 1);
+  // Two all-reduces of 12,000 bytes in each of 60 layers and three passes, in a ring at 16 GB/s.
+  const double seconds = 2 * (speed.gpus_per_sequence - 1) * 2 * 60 * 3 * 12000 / 16e9;
+  CHECK((1 / speed.tokens_per_second_per_gpu) - (1 / unhindered.tokens_per_second_per_gpu) ==
+        Approx(seconds));
 }
 
 TEST_CASE("Speed: a second node of one GPU pays on a fabric") {

@@ -19,6 +19,8 @@ constexpr std::size_t fewest_sets = 3;
 /// A few sets from one source agree better than jobs at large do.
 constexpr double least_spread = 1.1;
 constexpr double share_in_range = 0.8;
+/// An assumption: the doubt about a maker's software where none of its GPUs is measured for the kind of work.
+constexpr double spread_of_unmeasured_maker = 1.4;
 
 /// The best result of each GPU in one set.
 struct MatchedSet {
@@ -168,10 +170,12 @@ class KindOfWork {
           fmt::format("the median of {} matched benchmarks of {}", evidence.log_speeds.size(),
                       listed(std::vector(evidence.groups.begin(), evidence.groups.end())));
       const bool is_measured = own->measured_for == kind_;
+      // What the model adds or takes for the change of tier is in doubt by its own size.
+      const double carried_over = modelled(gpu, kind_) - modelled(gpu, own->measured_for);
       return {&gpu,
               kind_,
               std::exp(modelled(gpu, kind_) + own->correction),
-              std::exp(own->log_spread),
+              std::exp(std::hypot(own->log_spread, carried_over, doubt_about_maker(gpu))),
               is_measured,
               is_measured ? sets
                           : fmt::format("estimate: {} for {} work, carried over by the speed model", sets,
@@ -183,7 +187,7 @@ class KindOfWork {
     return {&gpu,
             kind_,
             std::exp(modelled(gpu, kind_) + correction_near(gpu)),
-            std::exp(std::hypot(nearest.log_spread, doubt)),
+            std::exp(std::hypot(nearest.log_spread, doubt, doubt_about_maker(gpu))),
             false,
             "estimate: the speed model, corrected by measured GPUs, of which the nearest is " +
                 nearest.evidence.gpu->id};
@@ -192,6 +196,13 @@ class KindOfWork {
  private:
   [[nodiscard]] const Anchor* anchor_of(const Gpu& gpu) const {
     return first_where(anchors_, [&](const Anchor& one) { return one.evidence.gpu == &gpu; });
+  }
+
+  [[nodiscard]] double doubt_about_maker(const Gpu& gpu) const {
+    const bool is_measured = std::ranges::any_of(anchors_, [&](const Anchor& one) {
+      return one.measured_for == kind_ && one.evidence.gpu->vendor == gpu.vendor;
+    });
+    return is_measured ? 0 : std::log(spread_of_unmeasured_maker);
   }
 
   [[nodiscard]] double modelled(const Gpu& gpu, WorkKind kind) const {

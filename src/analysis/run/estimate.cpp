@@ -159,12 +159,18 @@ class Estimator {
     const Site site = named_site();
     const std::vector<double> sizes = named_sizes(site);
     std::optional<PricedRun>& best = result_->answer;
+    const auto merit = [&](const PricedRun& one) {
+      return std::pair(std::max(one.elapsed_hours, result_->limit_hours), one.cost.value_or(no_limit));
+    };
+    std::size_t in_time = 0;
     for (const double gpus : sizes) {
       const std::optional<Run> run = run_on(question_->job, site, gpus);
       if (!run) continue;
       PricedRun priced = at_cheapest_rent(site, *run);
-      if (!best || priced.elapsed_hours < best->elapsed_hours) best = std::move(priced);
-      if (best->elapsed_hours <= result_->limit_hours) break;
+      if (!best || merit(priced) < merit(*best)) best = std::move(priced);
+      // Without the model nothing says how a job scales, so the fewest GPUs that end in time are taken.
+      if (best->elapsed_hours <= result_->limit_hours && (!question_->job.model || ++in_time == sizes_shown))
+        break;
     }
     if (!best && !sizes.empty()) {
       result_->obstacle = "The speed of " + site.gpu->id +
@@ -260,6 +266,33 @@ void add_price_warnings(Estimate& estimate, Date today) {
   warn_of_stale_prices(prices, today, estimate.warnings);
 }
 
+/// Frameworks spread a sequence over GPUs as a matter of course, and stock code for fine-tuning does not.
+void warn_of_tensor_parallelism(Estimate& estimate) {
+  const Job& job = estimate.question.job;
+  if (!estimate.answer || estimate.answer->run.gpus_per_sequence == 1 ||
+      job.efficiency != Efficiency::typical || job.recipe.method == Method::pretrain)
+    return;
+  const PricedRun& answer = *estimate.answer;
+  std::string text = fmt::format(
+      "On {} x {} the run fits only with each sequence spread over {} GPUs (tensor parallelism), which stock "
+      "code does not do unless it is set up to.",
+      show_number(answer.run.gpus), answer.site.gpu->id, show_number(answer.run.gpus_per_sequence));
+  Recipe fused = job.recipe;
+  fused.fused_loss = true;
+  const std::optional<Layout> layout =
+      find_layout(*job.model, fused, answer.site.memory_gib, answer.run.gpus);
+  const PricedRun* plain = first_where(estimate.candidates, [](const PricedRun& one) {
+    return is_one_off(*one.option) && one.run.gpus_per_sequence == 1;
+  });
+  if (layout && layout->activation_shards == 1) {
+    text += " It needs none with --fused-loss.";
+  } else if (plain != nullptr) {
+    text += fmt::format(" It needs none at {}, for {}.", plain->option->name,
+                        Currency().rounded(plain->cost.value()));
+  }
+  warn(estimate.warnings, "needs_tensor_parallelism", text);
+}
+
 Option own_price_option(const EstimateQuestion& question) {
   Option option{"your-price"};
   option.terms.add(text_setting("type", "cloud", standard_default()));
@@ -294,6 +327,7 @@ Estimate estimate_run(const EstimateQuestion& question, const Catalog& catalog, 
   Estimator estimator(question, catalog, result);
   estimator.rank();
   estimator.answer();
+  warn_of_tensor_parallelism(result);
   add_price_warnings(result, today);
   return result;
 }
