@@ -20,7 +20,8 @@ include(cmake/Embed.cmake)
 file(GLOB data_files CONFIGURE_DEPENDS LIST_DIRECTORIES false data/*)
 gputco_embed("${PROJECT_BINARY_DIR}/embedded.cpp" ${data_files} "${PROJECT_SOURCE_DIR}/examples/renew-buy-or-wait.yaml")
 
-gputco_glob_sources(core_sources src base math formula text catalog training usage scenario resolve cost analysis render)
+gputco_glob_sources(core_sources src base math formula text catalog training usage queue scenario resolve cost analysis
+                    render)
 gputco_glob_sources(interface_sources src report update cli library)
 # These are built apart, so that libcurl and libxlsxwriter do not slow every start.
 list(FILTER core_sources EXCLUDE REGEX "/xlsx_module/writer\\.cpp$")

@@ -60,6 +60,7 @@ compare:
           share_of_work: number
           lines: [{id: string, total: number}]
       npv_if_supplied or null: number
+      waits or null if any: &waits {mean_wait_hours: number, p50_wait_hours: number, p90_wait_hours: number, max_wait_hours: number}
       cost_per_run: [{job: string, cost: number}]
       lines: [{id: string, total: number, by_month if any: [number]}]
       left_out: [string]
@@ -397,6 +398,87 @@ plan:
   best_single or null: {option: string, npv: number, npv_saving: number}
   beyond_supply or null: {option: string, npv: number}
   every_mix_tried: boolean
+  waits or null if any: *waits
+  spend or null if any:
+    amount: number
+    yearly_running_cost or null: number
+    fleets:
+      - <<: *waits
+        option: string
+        gpu: string
+        nodes: number
+        gpus: number
+        capital: number
+        yearly_running_cost: number
+        keeps_up: boolean
+    passed_over: [{option: string, reason: string}]
+
+queue:
+  <<: *common
+  currency: string
+  horizon_months: integer
+  option: string
+  gpu: string
+  policy: string
+  burst_after_hours or null: number
+  verdict: string
+  knee_nodes or null: number
+  least_nodes_within_limit or null: number
+  logged_waits or null: *waits
+  gpus_installed or null: number
+  replayed_waits or null: *waits
+  sizes:
+    - <<: *waits
+      nodes: number
+      gpus: number
+      utilization: number
+      oversize_jobs: integer
+      burst_gpu_hours: number
+      total or null: number
+      npv or null: number
+      capital: number
+      keeps_up: boolean
+      obstacle or null: string
+      is_knee: boolean
+      pool_gpus: number
+      month: integer
+      demand_factor: number
+      jobs: integer
+      gpu_hours: number
+      span_hours: number
+      mean_run_hours: number
+      burst_jobs: integer
+      by_job_size:
+        - <<: *waits
+          fewest_gpus: number
+          most_gpus: number
+          jobs: integer
+          share_of_work: number
+      without_burst or null:
+        <<: *waits
+        total or null: number
+        npv or null: number
+
+recharge:
+  <<: *common
+  currency: string
+  horizon_months: integer
+  start or null: string
+  option: string
+  gpu: string
+  nodes: number
+  gpus: number
+  verdict: string
+  busy_gpu_hours: number
+  utilization: number
+  costs: &recovered {operating: number, capital: number, grant: number}
+  rates: &rates {operating: number, net_of_grant: number, full: number}
+  resale: number
+  by_year:
+    - {year: integer, first_month: integer, last_month: integer, busy_gpu_hours: number, utilization: number, costs: *recovered, rates or null: *rates}
+  by_use: [{use_factor: number, busy_gpu_hours: number, utilization: number, costs: *recovered, rates or null: *rates}]
+  cloud: [{name: string, gpu: string, provider_kind or null: string, price_per_gpu_hour: number, origin: *origin}]
+  left_out: [string]
 
 usage:
   <<: *common
@@ -410,6 +492,7 @@ usage:
   timezone: string
   percentiles or null: {p10: number, p25: number, p50: number, p75: number, p90: number, p95: number, p99: number}
   job_log or null: {zero_length: integer, unfinished: integer, repeats: integer, large_job_gpus or null: number}
+  waits or null if any: *waits
   bill or null:
     currency or null: string
     gpu: &bill_sums {rows: integer, billed: number, effective: number, unused_commitment: number}

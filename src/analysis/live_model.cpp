@@ -16,6 +16,9 @@ constexpr std::size_t most_live_options = 24;
 std::vector<const Option*> live_options(const Comparison& comparison, Warnings& warnings) {
   std::vector<const Option*> options = comparison.ranking.options();
   std::erase_if(options, [&](const Option* option) {
+    // A workbook cannot replay jobs, so it would rank an option whose waits are too long.
+    if (comparison.resolved.settings().limits_waits())
+      return !first_with(comparison.ranking.outcomes, &Outcome::option, option)->price;
     return std::ranges::any_of(comparison.resolved.settings().chain(*option),
                                [](const Option* link) { return !link->ruled_out.empty(); });
   });
@@ -28,11 +31,13 @@ std::vector<const Option*> live_options(const Comparison& comparison, Warnings& 
 
 /// Rents, and a demand that is no plain count of GPUs, get an input to change them by even where none is
 /// written.
-Case live_case(const Case& whole, const std::vector<const Option*>& options, Warnings& warnings) {
+Case live_case(const Comparison& comparison, const std::vector<const Option*>& options, Warnings& warnings) {
+  const Case& whole = comparison.resolved;
+  const Scenario sized = comparison.ranking.with_sizes_for_wait(whole.settings());
   Scenario scenario = whole.with_merged_levels(most_live_levels).with_levels_as_settings();
   scenario.options.clear();
   for (const Option* link : whole.settings().with_overflows(options)) {
-    Section& terms = scenario.options.emplace_back(*link).terms;
+    Section& terms = scenario.options.emplace_back(sized.option(link->name)).terms;
     if (link->is(procured::cloud)) terms.add_default({"price_change_per_year", 0, standard_default()});
   }
   if (whole.has_more_levels_than(most_live_levels)) {
@@ -67,7 +72,8 @@ LiveModel live_model(const Case& resolved, Date today) {
   Comparison comparison = compare_options(resolved, Listing::shortlist, Breakdown::totals, today);
   Warnings warnings = comparison.warnings;
   const std::vector<const Option*> options = live_options(comparison, warnings);
-  LiveModel model{std::move(comparison), live_case(resolved, options, warnings)};
+  Case live = live_case(comparison, options, warnings);
+  LiveModel model{std::move(comparison), std::move(live)};
   model.warnings = std::move(warnings);
   for (const Option* option : options) {
     const Pricer& pricer =

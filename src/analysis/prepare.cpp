@@ -44,7 +44,7 @@ Case prepare_case(const ScenarioRequest& request, Files& files, CatalogCache& ca
 }
 
 bool overflows_to_cheapest(const Case& resolved) {
-  if (!resolved.settings().drawn_from_catalog || resolved.settings().may_wait()) return false;
+  if (!resolved.settings().drawn_from_catalog || resolved.settings().may_queue()) return false;
   const bool only_runs = count_jobs(resolved.top()) > 0 && resolved.top().count("workload.bursts[]") == 0;
   return resolved.has_more_levels_than(1) ||
          (!only_runs && Evaluator(1, 1).value(resolved.demand().follows_calendar()) != 0);

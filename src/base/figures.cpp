@@ -51,6 +51,22 @@ std::string show_short(double value) {
   return show_fixed(value);
 }
 
+std::string show_hours(double hours) {
+  const auto show = [](double count, std::string_view unit) {
+    const std::string number = show_number(count, 2);
+    return fmt::format("{} {}{}", number, unit, number == "1" ? "" : "s");
+  };
+  if (hours < 1) return show(hours * 60, "minute");
+  if (hours < 72) return show(hours, "hour");
+  return hours < 2 * hours_per_year ? show(hours / 24, "day") : show(hours / hours_per_year, "year");
+}
+
+std::string show_wait(double hours) {
+  const double seconds = std::round(hours * seconds_per_hour);
+  if (seconds == 0) return "none";
+  return seconds < 60 ? show_count(seconds, "second") : show_hours(hours);
+}
+
 std::string show_count(double count, std::string_view noun) {
   const std::string number = show_number(count, 3);
   return fmt::format("{} {}{}", number, noun, number == "1" ? "" : "s");

@@ -18,6 +18,10 @@ namespace gputco {
 [[nodiscard]] std::string show_chance(double share);
 /// "950", "12.3k", "4.21M".
 [[nodiscard]] std::string show_short(double value);
+/// "40 minutes", "7.5 hours", "12 days".
+[[nodiscard]] std::string show_hours(double hours);
+/// The same for a wait, which may be "none" or "20 seconds".
+[[nodiscard]] std::string show_wait(double hours);
 /// "1 node", "16 nodes".
 [[nodiscard]] std::string show_count(double count, std::string_view noun);
 [[nodiscard]] std::string show_count(std::integral auto count, std::string_view noun) {

@@ -13,6 +13,8 @@ const std::vector<Command>& commands() {
       usage_command(),
       plan_command(),
       report_command(),
+      queue_command(),
+      recharge_command(),
       sensitivity_command(),
       sweep_command(),
       risk_command(),

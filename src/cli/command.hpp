@@ -87,6 +87,8 @@ struct Command {
 [[nodiscard]] Command breakeven_command();
 [[nodiscard]] Command explain_command();
 [[nodiscard]] Command plan_command();
+[[nodiscard]] Command queue_command();
+[[nodiscard]] Command recharge_command();
 [[nodiscard]] Command usage_command();
 [[nodiscard]] Command sensitivity_command();
 [[nodiscard]] Command sweep_command();

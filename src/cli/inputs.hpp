@@ -37,6 +37,9 @@ void add_flags_as_keys(const Arguments& arguments, std::span<const Flag> flags, 
 /// The file is the first operand, if there is one.
 [[nodiscard]] Case case_from(const Arguments& arguments, Console& console);
 
+inline constexpr Flag fleet_flag{
+    "--option", "NAME",
+    "The owned or reserved option. Without it, the only one, or the catalog's cheapest system."};
 inline constexpr Flag between_flag{
     "--between", "A B", "The two options. Without it, the cheapest owned and the cheapest rented."};
 /// The two options of that flag, in the case of the first operand.

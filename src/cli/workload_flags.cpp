@@ -39,6 +39,9 @@ constexpr auto demand_flags = std::to_array<KeyFlag>({
     {{"--usage", "FILE", "Or a log of real use, as `gputco usage` reads it."}, "workload.usage"},
     {{"--keep-trend", "", "Carry that log's trend forward."}, "workload.usage_trend"},
     {{"--keep-seasons", "", "Repeat its busy and quiet months each year."}, "workload.usage_seasons"},
+    {{"--max-wait", "SPAN",
+      "Size fleets so that nine of that log's jobs in ten wait at most so long, such as 24h."},
+     "requirements.max_wait_hours"},
     {{"--forecast", "FILE", "In place of --gpus: a CSV file of months and GPUs."}, "workload.forecast"},
     {{"--gpus-per-job", "N", "The GPUs that the largest job needs at once. Without it, all of them."},
      "workload.gpus_per_job"},
@@ -106,6 +109,7 @@ std::string value_for_key(const Arguments& arguments, const Flag& flag) {
   if (flag.name == "--hours-per-day") return show_exact(7 * arguments.number(flag.name, 0, 24).value());
   if (flag.name == "--method") return std::string(name_of(arguments.read(flag.name, parse_method).value()));
   if (flag.name == "--kind") return std::string(name_of(arguments.read(flag.name, parse_work_kind).value()));
+  if (flag.name == "--max-wait") return show_exact(arguments.read(flag.name, parse_wait).value());
   if (flag.name == "--deadline")
     return show_exact(
         arguments.read(flag.name, [](const std::string& text) { return parse_hours(text); }).value() / 24);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/units.hpp"
 #include "cost/cluster.hpp"
 #include "cost/finance.hpp"
 
@@ -62,6 +63,7 @@ struct Investment {
   Formula ordered_in;
   Formula paid;  ///< The share of the first purchase that falls due in each month.
   Formula value_left;
+  bool is_replacement = false;  ///< Of nodes that were owned already.
 };
 
 /// Gives what the first purchase costs, with sales tax.
@@ -94,6 +96,12 @@ Formula add_investment(const CostInputs& given, const Inputs& terms, const Inves
   costing.add(investment.sale_line, sales, FlowKind::sale);
   costing.sales = costing.sales + sales.cash;
   costing.outside_payback = costing.outside_payback + sale(at_horizon);
+  if (given.terms.has("grant") && !investment.is_replacement) {
+    const Formula is_first = running_total(lives.refresh) - lives.refresh < 1;
+    costing.first_depreciation = costing.first_depreciation + when(is_first, cost * depreciation);
+    costing.first_book_value_sold =
+        costing.first_book_value_sold + when(is_first, sales.deductible - sales.cash);
+  }
   if (terms.has("loan.rate")) {
     const Flow loan = loan_flow(terms, cost, investment.ordered_in, given.shared.horizon);
     costing.add("loan", loan, FlowKind::loan);
@@ -115,7 +123,8 @@ Formula add_hardware(const CostInputs& given, const Inputs& terms, const Assets&
        lives,
        terms["order_month"],
        paid,
-       value_left(terms, lives)},
+       value_left(terms, lives),
+       is_owned_already(terms.settings())},
       costing);
 }
 
@@ -235,6 +244,25 @@ void add_capital_items(const CostInputs& given, Costing& costing) {
                           named("value_left", "share", 1 - lives.age / lives.life)};
     costing.capital = costing.capital + add_investment(given, terms, item, costing);
   }
+}
+
+void add_grant(const CostInputs& given, const std::vector<Purchase>& purchases, Costing& costing) {
+  if (!given.terms.has("grant")) return;
+  const Formula offered = given.terms["grant"];
+  const Formula bought = named("capital_bought", "$", costing.capital);
+  costing.grant = named("granted", "$", min(offered, bought));
+  // Each first purchase is granted the same share of its cost, and is deducted by that much less.
+  const Formula share = named("share_granted", "share", ratio(costing.grant, bought));
+  costing.add("grant",
+              {in_month(first_order(purchases), -costing.grant), -(share * costing.first_depreciation)},
+              FlowKind::asset);
+  costing.add("grant", {0, -(share * costing.first_book_value_sold)}, FlowKind::sale);
+  costing.warnings.push_back(
+      {"grant_capped", offered > bought + half_a_cent,
+       [=, currency = given.shared.resolved.currency()](Evaluator& values) {
+         return fmt::format("it buys for {}, so only that much of its grant of {} counts.",
+                            currency.rounded(values.value(bought)), currency.rounded(values.value(offered)));
+       }});
 }
 
 }  // namespace gputco

@@ -22,5 +22,7 @@ void add_capital_lines(const CostInputs& given, const Purchase& purchase, const 
 void warn_of_unusual_life(const CostInputs& given, const std::vector<Purchase>& purchases, Costing& costing);
 /// One line for each item of `capital`.
 void add_capital_items(const CostInputs& given, Costing& costing);
+/// Once all that the option buys has been added.
+void add_grant(const CostInputs& given, const std::vector<Purchase>& purchases, Costing& costing);
 
 }  // namespace gputco

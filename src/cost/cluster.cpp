@@ -81,6 +81,10 @@ Formula delivered_in(const Inputs& purchase) {
   return purchase["order_month"] + purchase["lead_time_months"];
 }
 
+Formula first_order(const std::vector<Purchase>& purchases) {
+  return earliest(purchases, [](const Inputs& terms) { return terms["order_month"]; });
+}
+
 Purchase owned_purchase(const Inputs& terms, const Formula& nodes) {
   const Formula delivery = delivered_in(terms);
   return {terms, nodes, when(is_not_retired(terms), delivery.is_literal(0) ? running() : month() > delivery)};
@@ -93,9 +97,7 @@ Formula is_site_open(const SharedInputs& shared, const std::vector<Purchase>& pu
   };
   const bool opens_late = std::ranges::all_of(purchases, is_dated) &&
                           shared.top.settings().truth("standing_costs_follow_order") == true;
-  Formula opened =
-      opens_late ? month() > earliest(purchases, [](const Inputs& terms) { return terms["order_month"]; })
-                 : running();
+  Formula opened = opens_late ? month() > first_order(purchases) : running();
   if (!std::ranges::all_of(purchases, retires)) return opened;
   return when(sum_over(purchases, [](const Purchase& one) { return is_not_retired(one.terms); }) > 0, opened);
 }

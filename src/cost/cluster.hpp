@@ -9,6 +9,7 @@
 namespace gputco {
 
 [[nodiscard]] Formula delivered_in(const Inputs& purchase);
+[[nodiscard]] Formula first_order(const std::vector<Purchase>& purchases);
 [[nodiscard]] Purchase owned_purchase(const Inputs& terms, const Formula& nodes);
 /// 1 in the months after the first order, until the last purchase is retired.
 [[nodiscard]] Formula is_site_open(const SharedInputs& shared, const std::vector<Purchase>& purchases);

@@ -100,13 +100,17 @@ std::vector<const Costing*> Costing::links() const {
   return all;
 }
 
+Flow Costing::own_sum_of(FlowKind kind) const {
+  Flow own;
+  for (const Posting& posting : postings) {
+    if (posting.kind == kind) own = own + posting.flow;
+  }
+  return own;
+}
+
 Flow Costing::sum_of(FlowKind kind) const {
   Flow all;
-  for (const Costing* link : links()) {
-    for (const Posting& posting : link->postings) {
-      if (posting.kind == kind) all = all + posting.flow;
-    }
-  }
+  for (const Costing* link : links()) all = all + link->own_sum_of(kind);
   return all;
 }
 

@@ -48,6 +48,7 @@ struct CostLine {
 
 /// The codes of the remarks that analyses act on.
 inline constexpr std::string_view work_waits = "work_waits";
+inline constexpr std::string_view waits_too_long = "waits_too_long";
 inline constexpr std::string_view over_quota = "too_large";
 inline constexpr std::string_view beyond_supply = "beyond_supply";
 inline constexpr std::string_view no_fabric = "no_fabric";
@@ -69,6 +70,15 @@ struct FleetSearch {
   Formula least;
   Formula most;
   Formula step;
+};
+
+/// The size of a fleet, or of one term, that is raised until waits are within `requirements.max_wait_hours`.
+struct SizeForWait {
+  Formula nodes;  ///< An input.
+  Formula least;
+  Formula step;
+  Formula first_month;
+  Formula last_month;
 };
 
 enum class Acquisition : std::uint8_t { buy, lease, keep, reserve };
@@ -95,20 +105,27 @@ struct Costing {
   std::vector<Posting> postings;                             ///< The same flows as `lines`, by kind.
   Formula served;                                            ///< The reference GPU-hours that it does itself.
   Formula busy_node_hours;
+  Formula busy_gpu_hours;  ///< Of a fleet, in its own GPUs.
+  Formula gpus_in_service;
   std::optional<Formula> nodes;  ///< Of all a fleet's purchases; for a reservation, in its first term.
   std::vector<Formula> sizes;    ///< Of a fleet without `purchases`: one for each term that is sized afresh.
   std::vector<Order<Formula>> orders;
-  Formula capacity;              ///< The reference GPUs that a fleet has in service.
+  Formula capacity;              ///< The reference GPUs that a fleet has in service, or that a quota allows.
   Formula most_gpus;             ///< The most of its own GPUs that a fleet has at once.
   Formula standing = running();  ///< 1 in the months in which it pays staff, storage and recurring costs.
   std::optional<Formula> utilization;
   std::optional<FleetSearch> search;
+  std::vector<SizeForWait> sizes_for_wait;
   std::optional<Formula> energy;  ///< Its own kWh in each month, where its draw is known.
   std::optional<Formula> co2;     ///< Its own kg of CO2 in each month, where that is known.
   Formula staff_fte;
   /// Purchases, capital items and first prepayments, along its overflows. What is committed needs no
   /// approval.
   Formula capital;
+  Formula grant;  ///< What it is given, which its own capital caps.
+  /// How its own first purchases are deducted in each month: as they depreciate, and when they are sold.
+  Formula first_depreciation;
+  Formula first_book_value_sold;
   Formula owed_after_horizon;  ///< By all its links, for the renewals that the horizon cuts short.
   Formula site_kw;             ///< The rated power that all its links have in service.
   Formula replacements;        ///< What it pays in each month to buy worn-out things again.
@@ -140,6 +157,8 @@ struct Costing {
   }
   /// In the order in which they take work: the committed fleets, itself, and its overflows.
   [[nodiscard]] std::vector<const Costing*> links() const;
+  /// The flows of one kind, without those of its other links.
+  [[nodiscard]] Flow own_sum_of(FlowKind kind) const;
   /// The flows of one kind, in all its links.
   [[nodiscard]] Flow sum_of(FlowKind kind) const;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/units.hpp"
+#include "cost/settled_use.hpp"
 #include "cost/supply.hpp"
 #include "resolve/job_size.hpp"
 #include "resolve/jobs.hpp"
@@ -74,6 +75,21 @@ Formula must_hold_every_peak(const CostInputs& given) {
              : given.shared.resolved.demand().follows_calendar();
 }
 
+/// A saved result and a workbook have no log to replay, so they state the size that was found.
+Formula raised_for_waits(const CostInputs& given, const Formula& least, const Formula& first,
+                         const Formula& last, Costing& costing) {
+  if (given.terms.has("nodes_for_wait") || given.shared.resolved.replayer() == nullptr)
+    return named("nodes", "nodes",
+                 max(least, sum_over_months(in_month(first, given.terms["nodes_for_wait"]))));
+  const std::string name = costing.sizes.empty()
+                               ? "nodes_for_wait"
+                               : fmt::format("nodes_for_wait_in_term_{}", costing.sizes.size() + 1);
+  const Formula nodes =
+      input(given.option.prefix() + name, name.size(), 1, "nodes", origin_of_size_for_wait());
+  costing.sizes_for_wait.push_back({nodes, least, sites_of(given), first, last});
+  return named("nodes", "nodes", max(least, nodes));
+}
+
 Formula needed_size(const CostInputs& given, const Formula& first, const Formula& last, Costing& costing) {
   const Formula first_peak =
       named("first_peak", "GPUs", sum_over_months(in_month(first, given.demand.peak())));
@@ -81,18 +97,21 @@ Formula needed_size(const CostInputs& given, const Formula& first, const Formula
     return max_over_months(when(first <= month(), when(month() <= last, monthly)));
   };
   const Formula most_work = named("most_work", "GPU-hours", highest(given.demand.work()));
-  const bool may_wait = given.shared.resolved.settings().may_wait();
-  const Formula hours = hours_per_month * (may_wait ? given.shared.top["workload.max_fleet_utilization"] : 1);
+  const Scenario& scenario = given.shared.resolved.settings();
+  const Formula hours =
+      hours_per_month * (scenario.may_wait() ? given.shared.top["workload.max_fleet_utilization"] : 1);
   const Formula peak = choice(must_hold_every_peak(given),
                               named("highest_peak", "GPUs", highest(given.demand.peak())), first_peak);
   const auto enough_for = [&](const Formula& gpus, const Formula& work, const Formula& goodput) {
     const Formula for_peak =
-        queues_jobs(given) || may_wait
+        queues_jobs(given) || scenario.may_queue()
             ? least_nodes(given)
             : max(whole_nodes(given, gpus / node_capacity(given.terms, 1)), least_nodes(given));
     return max(for_peak, whole_nodes(given, work / (node_capacity(given.terms, goodput) * hours)));
   };
-  const Formula nodes = named("nodes", "nodes", enough_for(peak, most_work, given.terms["goodput"]));
+  const Formula least = enough_for(peak, most_work, given.terms["goodput"]);
+  if (scenario.limits_waits()) return raised_for_waits(given, least, first, last, costing);
+  const Formula nodes = named("nodes", "nodes", least);
   if (costing.sizes.empty() && (given.terms.has("goodput") || may_change_over_time(given))) {
     const Formula first_work = sum_over_months(in_month(first, given.demand.work()));
     warn_of_sizing(given, nodes, enough_for(first_peak, first_work, given.terms["goodput"]),
@@ -164,6 +183,11 @@ void judge_size(const CostInputs& given, const Formula& nodes_in_service, Costin
 
 }  // namespace
 
+const SharedOrigin& origin_of_size_for_wait() {
+  static const SharedOrigin origin = derived_by("the least size on which the log's jobs meet max_wait_hours");
+  return origin;
+}
+
 std::vector<Inputs> purchases_of(const Inputs& option) {
   const std::set<std::size_t>& purchases = option.settings().purchases();
   if (purchases.empty()) return {option};
@@ -225,7 +249,7 @@ void let_work_wait(const CostInputs& given, const Formula& capacity, const Formu
                             show_fixed(values.value(most, m)), calendar.name_of(m),
                             show_fixed(values.value(work, m)));
        }});
-  if (queues_jobs(given)) return;
+  if (queues_jobs(given) || given.shared.resolved.settings().limits_waits()) return;
   const Formula waiting = ratio(sum_over_months(given.demand.above(capacity).work()),
                                 sum_over_months(given.shared.demand.work()));
   costing.warnings.push_back(
@@ -256,7 +280,9 @@ void serve_with_fleet(const CostInputs& given, std::vector<Purchase>& purchases,
   const Formula capacity = costing.capacity = named(
       "capacity", "GPUs",
       sum_over(purchases, [&](const Purchase& one) { return in_service(one, one.nodes * per_node(one)); }));
-  if (given.passes_on()) {
+  if (given.option.settled_use) {
+    serve_as_settled(given, capacity, costing);
+  } else if (given.passes_on()) {
     costing.served = given.demand.up_to(capacity).work();
     costing.passed_on = given.demand.above(capacity);
   } else {
@@ -274,10 +300,13 @@ void serve_with_fleet(const CostInputs& given, std::vector<Purchase>& purchases,
                               sum_over_months(sum_over(purchases, [](const Purchase& one) {
                                 return when(one.in_service, one.nodes * hours_per_month);
                               })));
-  costing.most_gpus = max_over_months(sum_over(purchases, [&](const Purchase& one) {
+  costing.busy_gpu_hours = sum_over(
+      purchases, [](const Purchase& one) { return one.busy_node_hours * one.terms["gpus_per_node"]; });
+  costing.gpus_in_service = sum_over(purchases, [&](const Purchase& one) {
     return in_service(one, one.nodes * one.terms["gpus_per_node"]);
-  }));
-  judge_job_size(given, purchases, costing);
+  });
+  costing.most_gpus = max_over_months(costing.gpus_in_service);
+  if (!given.option.settled_use) judge_job_size(given, purchases, costing);
   judge_size(given, sum_over(purchases, [&](const Purchase& one) { return in_service(one, one.nodes); }),
              costing);
 }

@@ -13,6 +13,8 @@ struct Purchase {
   Formula busy_node_hours;  ///< Set by `serve_with_fleet`.
 };
 
+[[nodiscard]] const SharedOrigin& origin_of_size_for_wait();
+
 /// The terms of each purchase.
 [[nodiscard]] std::vector<Inputs> purchases_of(const Inputs& option);
 
@@ -43,7 +45,8 @@ template <typename Purchases, typename PartOf>
 /// Serves the demand with the purchases that are in service, and passes the rest on or lets it wait.
 void serve_with_fleet(const CostInputs& given, std::vector<Purchase>& purchases, Costing& costing);
 
-/// Without an overflow, work beyond `capacity` waits. It must still fit into the month's `hours`.
+/// Without an overflow, work beyond `capacity` waits. It must still fit into the month's `hours`. Waiting is
+/// remarked on unless the scenario limits it.
 void let_work_wait(const CostInputs& given, const Formula& capacity, const Formula& hours, Costing& costing);
 /// Fails where one job needs more GPUs than `gpus`.
 void require_gpus_for_job(const CostInputs& given, const Formula& gpus, Costing& costing);

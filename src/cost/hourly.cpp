@@ -78,6 +78,13 @@ void note_wait_for_spot(const CostInputs& given, const Formula& share_of_hours, 
                                     ? share_of_hours
                                     : share_of_hours * ratio(sum_over_months(given.demand.work()),
                                                              sum_over_months(given.shared.demand.work()));
+  if (given.shared.resolved.settings().limits_waits()) {
+    costing.failures.push_back(
+        {waits_too_long, share_of_work > rounding_slack, [](Evaluator&) {
+           return "nothing says how long its work waits for spot, so it cannot be held to "
+                  "max_wait_hours (add an overflow)";
+         }});
+  }
   costing.warnings.push_back({work_waits, share_of_work > rounding_slack,
                               [=](Evaluator& values) {
                                 return show_share(values.value(share_of_work), 2) +
@@ -90,7 +97,9 @@ void note_wait_for_spot(const CostInputs& given, const Formula& share_of_hours, 
 /// had, as far as they go, and only the rest falls back on demand.
 Formula share_on_spot(const CostInputs& given, Costing& costing) {
   Formula available = given.terms["availability"];
-  if (!given.option.falls_back_on_demand() || !given.shared.resolved.settings().may_wait()) return available;
+  const Scenario& scenario = given.shared.resolved.settings();
+  if (!given.option.falls_back_on_demand() || !scenario.may_wait() || scenario.limits_waits())
+    return available;
   const Formula wanted = max_over_months(given.demand.hours()) / hours_per_month;
   const Formula share = named("share_on_spot", "share", choice(wanted > available, available / wanted, 1));
   note_wait_for_spot(given, share - available, "", costing);
@@ -124,6 +133,7 @@ void cost_hourly(const CostInputs& given, Costing& costing) {
   const bool limited = terms.has("max_nodes");
   const Formula capacity = named("capacity", "GPUs", terms["max_nodes"] * node_capacity(terms, goodput));
   if (limited) require_gpus_for_job(given, terms["max_nodes"] * terms["gpus_per_node"], costing);
+  if (limited && !given.option.falls_back_on_demand()) costing.capacity = capacity;
 
   Demand own = given.demand;
   Demand rest;

@@ -92,6 +92,7 @@ void cost_owned(const CostInputs& given, Costing& costing) {
     costing.add_expense("maintenance",
                         when(purchases[i].in_service, maintenance_cost(purchases[i].terms, assets[i])));
   add_capital_items(given, costing);
+  add_grant(given, purchases, costing);
   if (given.terms.has("cluster.fte_at_128_gpus")) costing.staff_fte = cluster_staff(given, purchases);
   if (given.option.procurement() == Procurement::edge) add_edge_lines(given, purchases, assets, costing);
   add_data_lines(given, costing);

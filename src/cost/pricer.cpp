@@ -1,5 +1,7 @@
 #include "cost/pricer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <deque>
@@ -7,6 +9,7 @@
 
 #include "base/lists.hpp"
 #include "cost/energy.hpp"
+#include "cost/fleet.hpp"
 #include "resolve/job_loads.hpp"
 
 namespace gputco {
@@ -56,6 +59,7 @@ Pricer::Pricer(const Case& resolved, const Option& option)
     : shared_(resolved),
       costing_(cost_option(shared_, option)),
       totals_(totals_of(shared_, costing_)),
+      pool_(JobPool::of(shared_, costing_)),
       values_(shared_.horizon_months, resolved.demand().levels()) {}
 
 bool Pricer::set(std::string_view path, double value) {
@@ -66,8 +70,42 @@ bool Pricer::set(std::string_view path, double value) {
 
 Evaluator& Pricer::values() {
   if (!sized_ && costing_.search) size_fleet(*costing_.search);
+  if (!sized_ && pool_ && !costing_.sizes_for_wait.empty()) {
+    for (const SizeForWait& size : costing_.sizes_for_wait) values_.set(size.nodes->path, 1);
+    // More nodes would not mend a missing fabric, and the reason would not name their count.
+    const Remark* fabric = first_with(costing_.failures, &Remark::code, no_fabric);
+    if (fabric == nullptr || values_.value(fabric->applies) == 0)
+      size_for_waits(shared_, costing_, *pool_, values_);
+  }
   sized_ = true;
   return values_;
+}
+
+std::optional<QueueLoad> Pricer::busiest_load() {
+  return pool_ ? pool_->busiest_load(values_, 1, shared_.horizon_months) : std::nullopt;
+}
+
+bool Pricer::exceeds_wait_limit() {
+  if (!shared_.resolved.settings().limits_waits() || option().settled_use) return false;
+  const std::optional<QueueLoad> load = busiest_load();
+  return load && !shared_.resolved.replayer()->meets(
+                     *load, values_.value(shared_.top["requirements.max_wait_hours"]));
+}
+
+std::optional<Waits> Pricer::waits() {
+  std::ignore = values();
+  const std::optional<QueueLoad> load = busiest_load();
+  return load ? std::optional(shared_.resolved.replayer()->waits(*load)) : std::nullopt;
+}
+
+std::vector<Setting> Pricer::sizes_for_wait() {
+  return mapped(costing_.sizes_for_wait, [&](const SizeForWait& size) {
+    Setting setting("nodes_for_wait", values().value(size.nodes), origin_of_size_for_wait());
+    if (costing_.sizes_for_wait.size() == 1) return setting;
+    setting.point_month = static_cast<int>(values_.value(size.first_month));
+    setting.point = shared_.resolved.calendar().written(setting.point_month);
+    return setting;
+  });
 }
 
 const Remark* Pricer::failure() {
@@ -96,9 +134,11 @@ void Pricer::size_fleet(const FleetSearch& search) {
     values_.set(search.path, size * step);
     const double npv = values_.value(totals_.npv);
     const Remark* fault = failure();
-    if (fault == nullptr && beats_best(npv, size)) std::tie(least_npv, best) = std::pair(npv, size);
+    const bool is_too_small = fault != nullptr ? fault->code != over_quota : exceeds_wait_limit();
+    if (fault == nullptr && !is_too_small && beats_best(npv, size))
+      std::tie(least_npv, best) = std::pair(npv, size);
     const double overflow = values_.value(totals_.overflow_npv);
-    return SizeProbe{size, npv - overflow, overflow, fault != nullptr && fault->code != over_quota};
+    return SizeProbe{size, npv - overflow, overflow, is_too_small};
   };
   std::deque<std::pair<SizeProbe, SizeProbe>> spans;
   if (most < largest_search) spans.emplace_back(trial(values_.value(search.least) / step), trial(most));
@@ -115,21 +155,28 @@ void Pricer::size_fleet(const FleetSearch& search) {
 }
 
 bool Pricer::is_feasible() {
-  return std::abs(npv()) < largest_cost && failure() == nullptr;
+  return std::abs(npv()) < largest_cost && failure() == nullptr && !exceeds_wait_limit();
 }
 
 bool Pricer::fails_only_for(std::string_view code) {
   return !is_feasible() && std::abs(npv()) < largest_cost &&
          std::ranges::all_of(
              costing_.failures,
-             [&](const Remark& remark) { return remark.code == code || values_.value(remark.applies) == 0; });
+             [&](const Remark& remark) {
+               return remark.code == code || values_.value(remark.applies) == 0;
+             }) &&
+         !exceeds_wait_limit();
 }
 
 std::string Pricer::reason() {
   if (is_feasible()) return {};
-  const Remark* found = failure();
-  return found != nullptr ? found->text(values_)
-                          : "its cost is too large to compute (check the rates of growth)";
+  if (const Remark* found = failure()) return found->text(values_);
+  if (std::abs(npv()) < largest_cost) {
+    return fmt::format("one job in ten waits {} or more, and the limit is {} (add nodes or an overflow)",
+                       show_wait(waits().value().p90),
+                       show_wait(values_.value(shared_.top["requirements.max_wait_hours"])));
+  }
+  return "its cost is too large to compute (check the rates of growth)";
 }
 
 CostSummary Pricer::price() {

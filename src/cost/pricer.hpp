@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cost/costing.hpp"
+#include "cost/job_pool.hpp"
 #include "math/ledger.hpp"
 
 namespace gputco {
@@ -86,6 +87,11 @@ class Pricer {
   [[nodiscard]] CostSummary price();
   /// A sentence on the work that waits, or nothing where none does.
   [[nodiscard]] std::string waiting();
+  /// How long the jobs of a log wait in the busiest month. Nothing where they never queue, or there is no
+  /// log.
+  [[nodiscard]] std::optional<Waits> waits();
+  /// The sizes that it has found for a limit on waits, as settings of `nodes_for_wait`.
+  [[nodiscard]] std::vector<Setting> sizes_for_wait();
   [[nodiscard]] Warnings warnings();
 
   [[nodiscard]] const Option& option() const { return *costing_.option; }
@@ -102,11 +108,14 @@ class Pricer {
 
  private:
   [[nodiscard]] const Remark* failure();
+  [[nodiscard]] std::optional<QueueLoad> busiest_load();
+  [[nodiscard]] bool exceeds_wait_limit();
   void size_fleet(const FleetSearch& search);
 
   SharedInputs shared_;
   Costing costing_;
   Totals totals_;
+  std::optional<JobPool> pool_;
   Evaluator values_;
   bool sized_ = false;
 };

@@ -31,6 +31,7 @@ struct Terminal {
 [[nodiscard]] std::string render_chart(const LineChart& chart, const Currency& currency, std::size_t width);
 [[nodiscard]] std::string render_chart(const LoadChart& chart, const Currency& currency, std::size_t width);
 [[nodiscard]] std::string render_chart(const MonthChart& chart, const Currency& currency, std::size_t width);
+[[nodiscard]] std::string render_chart(const WaitChart& chart, const Currency& currency, std::size_t width);
 [[nodiscard]] std::string render_chart(const Histograms& chart, const Currency& currency, std::size_t width);
 [[nodiscard]] std::string render_chart(const Tornado& chart, const Currency& currency, std::size_t width);
 [[nodiscard]] std::string render_chart(const WinnerMap& chart, const Currency& currency, std::size_t width);

@@ -116,6 +116,18 @@ struct MonthChart {
   std::vector<double> peaks;
 };
 
+/// How long jobs wait at each cost of a fleet.
+struct WaitChart {
+  struct Point {
+    double cost = 0;
+    double mean_hours = 0;
+    double p90_hours = 0;
+    bool is_knee = false;
+  };
+
+  std::vector<Point> points;
+};
+
 /// Counts of amounts in even bins from one amount to another.
 struct Histograms {
   struct Row {
@@ -170,7 +182,7 @@ struct FoldedTable {
 };
 
 using Block = std::variant<Verdict, Heading, Paragraph, Bullets, Table, FoldedTable, LineChart, CostBars,
-                           LoadChart, MonthChart, Histograms, Tornado, WinnerMap>;
+                           LoadChart, MonthChart, WaitChart, Histograms, Tornado, WinnerMap>;
 using Blocks = std::vector<Block>;
 
 /// Adds a heading and a block, unless that is an empty table or list.

@@ -5,7 +5,6 @@
 #include "base/lists.hpp"
 #include "report/phrases.hpp"
 #include "scenario/values.hpp"
-#include "training/run.hpp"
 
 namespace gputco {
 

@@ -9,6 +9,7 @@
 #include "report/irr_phrases.hpp"
 #include "report/phrases.hpp"
 #include "report/verdict.hpp"
+#include "report/wait_phrases.hpp"
 #include "report/workload_phrases.hpp"
 #include "report/yearly_report.hpp"
 #include "resolve/jobs.hpp"
@@ -63,6 +64,7 @@ Json options_data(const Comparison& comparison) {
     option.set("capital", figure(outcome, &CostSummary::capital));
     option.set("owed_after_horizon", figure(outcome, &CostSummary::owed_after_horizon));
     option.set("npv_if_supplied", outcome.npv_if_supplied);
+    option.set("waits", waits_data(outcome.waits));
     option.set("cost_per_run", runs);
     option.set("lines", std::move(lines));
     option.set("parts", parts_data(outcome.chain));
@@ -111,7 +113,8 @@ Table tidy_months(const Scenario& scenario, Outcomes ranked) {
 
 /// Every setting of the listed options, by path and with its origin. `diff` prices a saved result from these.
 Json inputs_data(const Comparison& comparison) {
-  const Scenario scenario = comparison.resolved.with_levels_as_settings();
+  const Scenario scenario =
+      comparison.ranking.with_sizes_for_wait(comparison.resolved.with_levels_as_settings());
   std::vector<const Option*> options = comparison.ranking.options();
   for (const Option*& option : options) option = scenario.find(option->name);
   Json inputs = Json::list();

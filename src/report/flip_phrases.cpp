@@ -6,6 +6,7 @@
 
 #include "base/strings.hpp"
 #include "report/phrases.hpp"
+#include "report/wait_phrases.hpp"
 #include "resolve/relative_speed.hpp"
 
 namespace gputco {
@@ -55,9 +56,10 @@ class FlipWriter {
         return fmt::format("For jobs that need no fabric, {} costs {} less (--gpus-per-job {}).", name,
                            show_share(-excess_of(flip), 2), show_number(flip.value.value()));
       case FlipKind::queue:
-        return fmt::format("If work may queue, {} of {} {} {} less (--may-wait).",
+        return fmt::format("If work may queue, {} of {} {} {} less (--may-wait){}.",
                            show_count(flip.value.value(), "node"), name, flip.value == 1 ? "costs" : "cost",
-                           show_share(-excess_of(flip), 2));
+                           show_share(-excess_of(flip), 2),
+                           flip.waits ? "; then " + describe_waits(*flip.waits) : "");
       default:
         return fmt::format("Without spot or a marketplace, {} is cheapest, at {} more.", name,
                            show_excess(flip));

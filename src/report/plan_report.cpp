@@ -12,6 +12,8 @@
 #include "report/flip_phrases.hpp"
 #include "report/phrases.hpp"
 #include "report/plan_steps.hpp"
+#include "report/spending_report.hpp"
+#include "report/wait_phrases.hpp"
 #include "report/workload_phrases.hpp"
 #include "resolve/fabric.hpp"
 
@@ -93,6 +95,8 @@ Json plan_json(const Plan& plan) {
        {"capital", figure(price.capital)},
        {"owed_after_horizon", figure(price.owed_after_horizon)},
        {"site_kw", figure(plan.site_kw)},
+       {"waits", waits_data(plan.waits)},
+       {"spend", plan.spending ? spending_data(*plan.spending) : Json()},
        {"mix", tidy_parts(plan).objects()},
        {"steps", steps_data(plan)},
        {"first_step", first_step_data(plan)},
@@ -105,6 +109,7 @@ Json plan_json(const Plan& plan) {
 }
 
 Blocks plan_blocks(const Plan& plan) {
+  if (plan.spending) return spending_blocks(plan);
   Blocks blocks{Verdict{plan_verdict(plan)}};
   if (!plan.price) return blocks;
   if (plan.every_months > 0 && !plan.steps.empty()) add_section(blocks, "Steps", step_list(plan));
@@ -129,6 +134,7 @@ Blocks plan_blocks(const Plan& plan) {
 
 std::string plan_verdict(const Plan& plan) {
   const Scenario& scenario = plan.resolved.settings();
+  if (plan.spending) return spending_verdict(plan);
   if (!plan.price) {
     const bool is_limited = scenario.top.has("plan.max_capital") || scenario.top.has("plan.max_site_kw") ||
                             scenario.top.truth("plan.no_spot") == true;
@@ -148,8 +154,7 @@ std::string plan_verdict(const Plan& plan) {
           : fmt::format("The cheapest plan is to {}, for {}.",
                         actions.empty() ? "add nothing" : listed(actions), cost);
   if (plan.has_suspect_price) text += " But a price in it is suspect, so check that first.";
-  text +=
-      " " + against_best_single(plan) + (plan.price->waiting.empty() ? "" : " But " + plan.price->waiting);
+  text += " " + against_best_single(plan) + waiting_caveat(plan.resolved, *plan.price, plan.waits);
   if (is_money(plan.price->owed_after_horizon))
     text +=
         fmt::format(" It still owes {} after the horizon.", currency.rounded(plan.price->owed_after_horizon));

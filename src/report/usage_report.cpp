@@ -7,7 +7,9 @@
 
 #include "base/lists.hpp"
 #include "base/strings.hpp"
+#include "queue/waits.hpp"
 #include "report/bill_report.hpp"
+#include "report/wait_phrases.hpp"
 
 namespace gputco {
 namespace {
@@ -98,6 +100,15 @@ class UsageReport {
  private:
   [[nodiscard]] double percentile(int percent) const { return gpus_enough_for(levels_, percent / 100.0); }
 
+  [[nodiscard]] std::optional<JobTrace> trace() const {
+    return history_->trace(std::vector<double>(history_->types().size(), 1));
+  }
+
+  [[nodiscard]] std::optional<Waits> real_waits() const {
+    const std::optional<JobTrace> jobs = trace();
+    return jobs ? logged_waits(*jobs) : std::nullopt;
+  }
+
   [[nodiscard]] std::string span() const {
     const double hours = history_->hours();
     if (hours < 1) return show_number(hours * 60, 2) + " minutes";
@@ -137,6 +148,8 @@ class UsageReport {
       if (jobs->unfinished > 0)
         text += fmt::format(", {} still running", show_fixed(static_cast<double>(jobs->unfinished)));
       text += ". A GPU counts while it is allocated, busy or not.";
+      if (const std::optional<Waits> waits = real_waits(); waits && waits->longest > 0)
+        text += fmt::format(" The mean wait was {}: {}.", show_wait(waits->mean), describe_waits(*waits));
       if (jobs->repeats > 0)
         text += fmt::format(" Dropped: {}.", show_count(jobs->repeats, "repeated record"));
     }
@@ -218,7 +231,7 @@ class UsageReport {
 
   void add_details(Json& result) const {
     const std::optional<JobCounts>& jobs = summary_->jobs;
-    const std::optional<JobTrace> trace = history_->trace(std::vector<double>(history_->types().size(), 1));
+    const std::optional<JobTrace> trace = this->trace();
     const std::optional<BillTotals>& bill = summary_->bill;
     const std::optional<TelemetryTotals>& seen = summary_->telemetry;
     result.set("job_log",
@@ -228,6 +241,7 @@ class UsageReport {
                                      {"repeats", jobs->repeats},
                                      {"large_job_gpus",
                                       trace ? trace->gpus_at_percentile(large_job_share) : std::nullopt}}));
+    result.set("waits", waits_data(real_waits()));
     result.set("bill", bill ? bill_data(*bill) : Json());
     result.set("telemetry", !seen ? Json()
                                   : Json::object({{"measure", "busy"},

@@ -6,6 +6,7 @@
 #include "report/flip_phrases.hpp"
 #include "report/irr_phrases.hpp"
 #include "report/phrases.hpp"
+#include "report/wait_phrases.hpp"
 #include "resolve/fabric.hpp"
 
 namespace gputco {
@@ -112,7 +113,7 @@ std::string verdict_text(const Comparison& comparison) {
                   currency.rounded(price.total), show_span(comparison.resolved.calendar().horizon_months),
                   suspect_price_caveat(ranking));
   // The verdict mentions waiting work, because the other options may be paying to do that work on time.
-  if (!price.waiting.empty()) text += " But " + price.waiting;
+  text += waiting_caveat(comparison.resolved, price, winner->waits);
   if (second == nullptr) return text + describe_obligations(*winner, currency);
 
   text += " " + margin(currency, *winner, *ranking.rival());

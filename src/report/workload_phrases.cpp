@@ -132,7 +132,12 @@ std::string describe_workload(const Case& resolved) {
   if (const double growth = top.number("workload.growth_per_year"); growth != 0) {
     text += fmt::format(", {} {} a year", growth > 0 ? "growing" : "shrinking", show_share(std::abs(growth)));
   }
-  if (resolved.settings().may_wait()) text += ", able to wait";
+  if (const std::optional<double> limit = top.given("requirements.max_wait_hours")) {
+    text += *limit > 0 ? ", with a P90 wait of at most " + show_hours(*limit)
+                       : ", with no wait for nine jobs in ten";
+  } else if (resolved.settings().may_wait()) {
+    text += ", able to wait";
+  }
   if (const Country* country = find_country(top.text("country"))) text += ", in " + country->name;
   const Calendar& calendar = resolved.calendar();
   return fmt::format("{}, for {}{}{}", text, show_span(calendar.horizon_months),

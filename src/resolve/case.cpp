@@ -14,8 +14,8 @@ Case::Case(Scenario settings, std::shared_ptr<const LoadedScenario> source) {
       Parts{std::move(settings), calendar, std::move(demand), std::move(source)});
 }
 
-const JobTrace* Case::trace() const {
-  return source() && source()->log.trace ? &*source()->log.trace : nullptr;
+const Replayer* Case::replayer() const {
+  return source() ? source()->log.replayer.get() : nullptr;
 }
 
 Case Case::with_options(std::vector<Option> options) const {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/lists.hpp"
+#include "queue/replayer.hpp"
 #include "resolve/demand_profile.hpp"
 #include "scenario/scenario.hpp"
-#include "usage/job_trace.hpp"
 
 namespace gputco {
 
@@ -26,7 +26,7 @@ class Case {
   [[nodiscard]] const Calendar& calendar() const { return parts_->calendar; }
   [[nodiscard]] const DemandProfile& demand() const { return *parts_->demand; }
   /// Null unless the workload is a log of jobs.
-  [[nodiscard]] const JobTrace* trace() const;
+  [[nodiscard]] const Replayer* replayer() const;
   [[nodiscard]] const std::shared_ptr<const LoadedScenario>& source() const { return parts_->source; }
 
   [[nodiscard]] Case with_options(std::vector<Option> options) const;

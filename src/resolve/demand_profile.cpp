@@ -105,14 +105,14 @@ DemandProfile::DemandProfile(Section top, const Calendar& calendar, std::optiona
     : top_(std::move(top)), horizon_months_(calendar.horizon_months), table_(std::move(table)) {
   const Inputs inputs(top_, "");
   const LevelFormulas wanted = table_ ? levels_of_table(table_->levels) : levels_as_written(inputs);
-  const Formula factor = inputs["workload.scale"] * inputs["workload.usage_factor"] *
-                         yearly_change(inputs["workload.growth_per_year"]);
-  const DemandSlice regular{named("gpus_wanted", "GPUs", wanted.gpus * factor),
+  factor_ = inputs["workload.scale"] * inputs["workload.usage_factor"] *
+            yearly_change(inputs["workload.growth_per_year"]);
+  const DemandSlice regular{named("gpus_wanted", "GPUs", wanted.gpus * factor_),
                             named("hours_wanted", "hours", wanted.shares * hours_per_month)};
-  const Formula bursts = burst_gpus(inputs, calendar);
+  bursts_ = burst_gpus(inputs, calendar);
   const std::vector<DemandSlice> runs = one_off_slices(inputs);
-  const bool has_extra_demand = !bursts.is_literal(0) || !runs.empty();
-  slices_ = has_extra_demand ? with_extra_demand(regular, bursts, runs) : std::vector{regular};
+  const bool has_extra_demand = !bursts_.is_literal(0) || !runs.empty();
+  slices_ = has_extra_demand ? with_extra_demand(regular, bursts_, runs) : std::vector{regular};
   levels_ = wanted.count;
 
   const Formula schedules = inputs.varies("workload.gpus") + inputs.varies("workload.utilization") +

@@ -33,6 +33,10 @@ class DemandProfile {
   /// idle.
   [[nodiscard]] const std::vector<DemandSlice>& slices() const { return slices_; }
   [[nodiscard]] std::size_t levels() const { return levels_; }
+  /// What `scale`, growth and a log's pattern make of the stated levels in each month.
+  [[nodiscard]] const Formula& factor() const { return factor_; }
+  /// The GPUs that bursts want in all hours of the month.
+  [[nodiscard]] const Formula& bursts() const { return bursts_; }
   /// 1 where it has bursts, one-off runs or a schedule that is not level, and else 0. Growth does not count.
   [[nodiscard]] const Formula& follows_calendar() const { return follows_calendar_; }
   /// What a job may span: the first month's peak, or the greatest where the demand follows a calendar.
@@ -55,6 +59,8 @@ class DemandProfile {
   int horizon_months_;
   std::optional<LevelTable> table_;
   std::vector<DemandSlice> slices_;
+  Formula factor_;
+  Formula bursts_;
   Formula follows_calendar_;
   Formula design_peak_;
   std::size_t levels_ = 1;

@@ -21,13 +21,16 @@ Number for_speed_and_memory(const Number& gpus, const Number& speed, const Numbe
   return max(gpus / speed, gpus * memory_ratio);
 }
 
+Formula memory_ratio_of(const Inputs& top, const Inputs& terms) {
+  return ratio(top["workload.gpu_memory_gb"], terms["gpu_memory_gb"]);
+}
+
 }  // namespace
 
 Formula converted_job(const Inputs& top, const Inputs& terms, const Formula& reference_gpus) {
   if (reference_gpus.is_literal(0) || !is_converted(top.settings(), terms.settings())) return reference_gpus;
   return named("job_gpus", "GPUs",
-               ceil(for_speed_and_memory(reference_gpus, terms["speed"],
-                                         ratio(top["workload.gpu_memory_gb"], terms["gpu_memory_gb"]))));
+               ceil(for_speed_and_memory(reference_gpus, terms["speed"], memory_ratio_of(top, terms))));
 }
 
 double converted_job(const Section& top, const Option& option, double reference_gpus) {
@@ -36,6 +39,11 @@ double converted_job(const Section& top, const Option& option, double reference_
   const double memory_gb = terms.number("gpu_memory_gb");
   return round_up(for_speed_and_memory(reference_gpus, terms.number("speed"),
                                        memory_gb > 0 ? top.number("workload.gpu_memory_gb") / memory_gb : 0));
+}
+
+Formula gpus_per_reference_gpu(const Inputs& top, const Inputs& terms) {
+  if (!is_converted(top.settings(), terms.settings())) return 1;
+  return for_speed_and_memory(Formula(1), terms["speed"], memory_ratio_of(top, terms));
 }
 
 Formula stated_job(const Inputs& top, const Inputs& terms) {

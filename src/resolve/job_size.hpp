@@ -13,6 +13,9 @@ namespace gputco {
 /// The same as a number, which reads the option's speed and memory.
 [[nodiscard]] double converted_job(const Section& top, const Option& option, double reference_gpus);
 
+/// What each of those GPUs comes to, before the job is rounded up.
+[[nodiscard]] Formula gpus_per_reference_gpu(const Inputs& top, const Inputs& terms);
+
 /// From `job_gpus` or `gpus_per_job`. Literally zero where no job has a size.
 [[nodiscard]] Formula stated_job(const Inputs& top, const Inputs& terms);
 

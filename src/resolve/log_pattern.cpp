@@ -65,7 +65,7 @@ void fit_seasons(const std::vector<LoggedMonth>& months, LogPattern& pattern) {
 }
 
 LogPattern fitted(const std::vector<LoggedMonth>& months, bool with_trend, bool with_seasons) {
-  LogPattern pattern{months.at(months.size() / 2).month, months.back().month};
+  LogPattern pattern{months.at(months.size() / 2).month, months.front().month, months.back().month};
   pattern.seasons.fill(1);
   fit_line(months, with_trend, pattern);
   for (int round = 0; with_seasons && round < rounds_of_fitting; ++round) {
@@ -80,6 +80,13 @@ LogPattern fitted(const std::vector<LoggedMonth>& months, bool with_trend, bool 
 double LogPattern::mean_gpus_in(WrittenMonth month) const {
   return std::max(gpus_at_middle + (gpus_a_month * (month.count - middle.count)), 0.0) *
          seasons.at(season_of(month));
+}
+
+double LogPattern::busiest_factor() const {
+  double most = 0;
+  for (int count = first_month.count; count <= last_month.count; ++count)
+    most = std::max(most, mean_gpus_in({count, true}));
+  return most / mean_of_levels;
 }
 
 LogPattern fit_pattern(const std::vector<LoggedMonth>& months, Scenario& scenario) {

@@ -17,7 +17,8 @@ struct LoggedMonth {
 
 struct LogPattern {
   WrittenMonth middle;
-  WrittenMonth last_month;  ///< Of those that it was fitted to.
+  WrittenMonth first_month;  ///< These two are of the months that it was fitted to.
+  WrittenMonth last_month;
   double gpus_at_middle = 0;
   double gpus_a_month = 0;
   std::array<double, 12> seasons{};  ///< From January. Their mean is 1.
@@ -25,6 +26,8 @@ struct LogPattern {
 
   /// Never below none.
   [[nodiscard]] double mean_gpus_in(WrittenMonth month) const;
+  /// The `usage_factor` that the log's own busiest month has.
+  [[nodiscard]] double busiest_factor() const;
 };
 
 /// Fits what `usage_trend` and `usage_seasons` ask for, by least squares. Throws InputError where the log is

@@ -123,10 +123,19 @@ class Resolver {
     if (!source_->has_document) assume_workload(scenario_.top, *catalog_);
     if (well_read || scenario_.top.has("workload.gpu")) resolve_top(scenario_, *catalog_, problems_);
     if (well_read) unrecorded([&] { validate_top(scenario_, problems_); });
+    if (well_read) refuse_waits_without_jobs();
     if (catalog_->find_gpu(scenario_.top.text("workload.gpu")) == nullptr || scenario_.options.empty())
       problems_.throw_if_any();
     return problems_.empty() ? resolve_jobs(scenario_, *catalog_, source_->job_models)
                              : std::vector<RecurringJob>();
+  }
+
+  void refuse_waits_without_jobs() {
+    for (const auto& [key, what] : {std::pair(Key("requirements.max_wait_hours"), "a limit on waits"),
+                                    std::pair(Key("plan.spend"), "finding the shortest waits for a sum")}) {
+      if (scenario_.top.has(key) && !source_->log.replayer)
+        problems_.add(InputError({lack_of_jobs(scenario_, what, scenario_.position(key))}));
+    }
   }
 
   void gather_options(Drawn drawn) {

@@ -127,8 +127,15 @@ LoggedDemand read_logged_demand(Scenario& scenario, Files& files, const Catalog&
   const std::string source =
       fmt::format("{} hours of {}", show_fixed(history.hours()), listed(top.list("workload.usage")));
   const std::string joined = levels.size() > most_list_items ? ", with near levels joined at their mean" : "";
-  LoggedDemand log{LevelTable{merged_levels(levels, most_list_items), derived_by(source + joined)},
-                   history.trace(weights)};
+  LoggedDemand log{LevelTable{merged_levels(levels, most_list_items), derived_by(source + joined)}};
+  if (std::optional<JobTrace> trace = history.trace(weights)) {
+    if (const std::optional<double> job = trace->gpus_at_percentile(large_job_share)) {
+      top.add_default({"workload.gpus_per_job", std::max(1.0, round_up(*job)),
+                       derived_by("the 90th percentile of the log's job sizes, weighted by GPU-hours")});
+    }
+    // Jobs that are only a part of the demand would seem to have the fleet to themselves.
+    if (history.has_only_jobs()) log.replayer = std::make_shared<const Replayer>(std::move(*trace));
+  }
   if (keeps_pattern) {
     log.pattern = fit_pattern(months, scenario);
     log.pattern->mean_of_levels = std::max(mean_gpus(levels), rounding_slack);
@@ -138,15 +145,24 @@ LoggedDemand read_logged_demand(Scenario& scenario, Files& files, const Catalog&
     warn_if_flattened(months, scenario.warnings);
   }
   if (levels.empty()) log.levels->levels.emplace_back();
-  if (const std::optional<double> job =
-          log.trace ? log.trace->gpus_at_percentile(large_job_share) : std::nullopt) {
-    top.add_default({"workload.gpus_per_job", std::max(1.0, round_up(*job)),
-                     derived_by("the 90th percentile of the log's job sizes, weighted by GPU-hours")});
-  }
   if (history.hours() < hours_of_a_fair_sample) {
     warn(scenario.warnings, "short_log", fmt::format("Only {} stand for the whole horizon.", source));
   }
   return log;
+}
+
+Problem lack_of_jobs(const Scenario& scenario, std::string_view what, const Position& asked_at) {
+  constexpr std::string_view exports =
+      "`sacct -a -X -D -P -o JobID,Submit,Start,End,AllocTRES`, PBS's accounting log, or a CSV of "
+      "submit,start,end,gpus";
+  if (!scenario.top.has("workload.usage")) {
+    return {asked_at, fmt::format("{} needs a log of jobs, and the workload has none", what),
+            fmt::format("give one as --usage or workload.usage: {}", exports)};
+  }
+  return {scenario.position("workload.usage"),
+          fmt::format("{} needs a log of jobs, and a bill or a time series does not say when each job came",
+                      what),
+          fmt::format("give only the scheduler's records of jobs: {}", exports)};
 }
 
 }  // namespace gputco

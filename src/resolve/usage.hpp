@@ -1,22 +1,25 @@
 #pragma once
 
 #include "catalog/catalog.hpp"
+#include "queue/replayer.hpp"
 #include "resolve/demand_profile.hpp"
 #include "resolve/log_pattern.hpp"
 #include "scenario/scenario.hpp"
 #include "text/files.hpp"
-#include "usage/job_trace.hpp"
 
 namespace gputco {
 
 /// What the logs of `workload.usage` show, in reference GPUs. All are empty for another kind of workload.
 struct LoggedDemand {
   std::optional<LevelTable> levels;
-  std::optional<JobTrace> trace;
-  std::optional<LogPattern> pattern;  ///< Where its trend or its seasons are kept.
+  std::shared_ptr<const Replayer> replayer;  ///< Where they are job logs.
+  std::optional<LogPattern> pattern;         ///< Where its trend or its seasons are kept.
 };
 
 /// Also gives the scenario the size of a job and, if it names none, the reference GPU. Throws InputError.
 [[nodiscard]] LoggedDemand read_logged_demand(Scenario& scenario, Files& files, const Catalog& catalog);
+
+/// Why `what`, which replays jobs, cannot go by this scenario's workload, and what to export.
+[[nodiscard]] Problem lack_of_jobs(const Scenario& scenario, std::string_view what, const Position& asked_at);
 
 }  // namespace gputco

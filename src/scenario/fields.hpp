@@ -149,6 +149,7 @@ inline constexpr auto table = std::to_array<Field>({
   {"requirements.min_gpu_memory_gb", procured::none, number("GB"), unset, "Memory on each GPU. Without it, catalog options have at least the reference GPU's."},
   {"requirements.gpus", procured::none, list, unset, "The only GPUs to consider."},
   {"requirements.providers", procured::none, list, unset, "The only providers whose catalog offers are considered."},
+  {"requirements.max_wait_hours", procured::none, specification(number("hours", 0, 1e6)), unset, "With a job log: the longest that nine jobs in ten may wait. A fleet with no overflow takes the least size that meets it."},
   {"requirements.any_supply", procured::none, truth, 0, "Rank catalog options that need more than their max_gpus."},
 
   {"budget.option", procured::none, text, unset, "The option that `check` judges, or `cheapest`. Needed where there are several."},
@@ -166,6 +167,7 @@ inline constexpr auto table = std::to_array<Field>({
   {"budget.warn", procured::none, list, unset, "The limits that only warn, such as max_total, or `all`."},
 
   {"plan.max_capital", procured::none, instruction(money()), unset, "For `plan`: a limit on all purchases, capital items and first prepayments, whenever they are paid."},
+  {"plan.spend", procured::none, instruction(money()), unset, "With a job log: choose the hardware with the shortest waits for so much capital, in place of the cheapest mix."},
   {"plan.max_site_kw", procured::none, instruction(number("kW")), unset, "A limit on the rated power of owned nodes."},
   {"plan.every_months", procured::none, instruction(months(0)), unset, "Choose what to order or sign once in so many months; with 0, only at the dates that are written."},
   {"plan.usual_lead_times", procured::none, truth, 0, "Plan with each catalog system's usual_lead_time_months as its lead time."},
@@ -243,6 +245,7 @@ inline constexpr auto table = std::to_array<Field>({
   {"price_factor_by_month.dec", procured::spot, factor, 1, ""},
 
   {"nodes", procured::fleet, whole("nodes", 1), unset, "The size of the fleet, over all sites. Without it, sized to the demand."},
+  {"nodes_for_wait", procured::fleet, scheduled(specification(whole("nodes", 1))), unset, "The least size that meets max_wait_hours, for each term from its first month. Worked out from the log's jobs."},
   {"term_months", procured::reserved, months(1), unset, "The length of a commitment."},
   {"from", procured::reserved, month_from(-240), 1, "The first month of its first term. Only a committed contract can have begun before month 1."},
   {"until", procured::reserved, any_month, unset, "Instead of term_months: the last month of its only term."},
@@ -275,6 +278,7 @@ inline constexpr auto table = std::to_array<Field>({
   {"capital[].price", procured::owned, money(), unset, "Its price."},
   {"capital[].month", procured::owned, specification(month_from(0)), 0, "When it is bought."},
   {"capital[].life_months", procured::owned, months(1, 600), unset, "Until it is worth nothing and is bought again. Without it, the option's life_months, or to the horizon."},
+  {"grant", procured::owned, money(), 0, "Arrives with the first order, up to the capital bought, and lowers the cost that is depreciated."},
   {"load_kw_per_node", procured::owned, number("kW", 0, 1e4), 0, "Draw while busy."},
   {"idle_kw_per_node", procured::owned, number("kW", 0, 1e4), 0, "Draw in the other hours."},
   {"rated_kw_per_node", procured::owned, number("kW", 0, 1e4), unset, "What colocation charges for. Without it, the load."},

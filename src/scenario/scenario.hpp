@@ -10,6 +10,7 @@
 #include "scenario/section.hpp"
 #include "scenario/setting.hpp"
 #include "text/document.hpp"
+#include "usage/levels.hpp"
 
 namespace gputco {
 
@@ -26,6 +27,19 @@ template <typename Number>
 [[nodiscard]] Number from_dollars(const Number& price, const std::optional<Number>& exchange_rate) {
   return exchange_rate ? price * *exchange_rate : price;
 }
+
+/// The jobs that a replay has sent to a fleet's overflow.
+struct Spill {
+  std::vector<double> share_by_month;  ///< Of all the work, from month 0.
+  std::vector<DemandLevel> levels;  ///< The GPUs that they run on at once, each with its share of their work.
+};
+
+/// How busy a fleet is, where an analysis settles that. The fleet is then never ruled out for its size: it
+/// does as much of the work as fits its hours.
+struct SettledUse {
+  double factor = 1;           ///< Multiplies the work that it would do.
+  std::optional<Spill> spill;  ///< What it passes on, in place of the demand above its capacity.
+};
 
 /// Whether the terms of an option, or of a purchase, are those of nodes that are owned already.
 [[nodiscard]] inline bool is_owned_already(const Section& terms) {
@@ -46,6 +60,7 @@ struct Option {
   bool is_signed_for_one_run = false;  ///< In `estimate`: a contract whose whole term one run pays for.
   std::optional<Setting> supply_of_fallback;  ///< For spot, the `max_gpus` that its on-demand row states.
   std::vector<Key> us_figures;  ///< Its defaults that are American, in a scenario that is set elsewhere.
+  std::optional<SettledUse> settled_use;
 
   [[nodiscard]] Procurement procurement() const;
   [[nodiscard]] bool is(Procurements set) const { return set.has(procurement()); }
@@ -132,6 +147,9 @@ struct Scenario {
   [[nodiscard]] int horizon_months() const { return top.whole("horizon_months"); }
   [[nodiscard]] Currency currency() const;
   [[nodiscard]] bool may_wait() const { return top.truth("workload.may_wait") == true; }
+  [[nodiscard]] bool limits_waits() const { return top.has("requirements.max_wait_hours"); }
+  /// Whether a fleet need not hold the peak. A limit on waits allows that, though not waiting for spot.
+  [[nodiscard]] bool may_queue() const { return may_wait() || limits_waits(); }
   /// Not the opposite of `may_wait`: with a lock file that has no default for that key, neither holds, and
   /// work waits wherever nothing else would take it.
   [[nodiscard]] bool must_not_wait() const { return top.has("workload.may_wait") && !may_wait(); }

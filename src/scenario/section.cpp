@@ -17,6 +17,7 @@ constexpr auto rivals = std::to_array<std::string_view>({
     "workload.levels[] workload.usage workload.jobs[] workload.utilization workload.hours_per_week "
     "workload.gpu_hours_per_month",
     "workload.jobs[] workload.gpus_per_job",
+    "plan.spend plan.every_months",
     "price_per_node_hour price_per_gpu_hour",
     "price_per_node parts[]",
     "resale_share value_loss_per_year",

@@ -242,6 +242,13 @@ double parse_hours(std::string_view text) {
                  "write a number with its unit, like 36h, 3d or 2w");
 }
 
+double parse_wait(std::string_view text) {
+  const auto [count, unit] = count_and_unit(text);
+  if (count == 0) return 0;
+  // No wait is months long, so "30m" is in minutes here.
+  return count > 0 && unit == "m" ? *count / 60 : parse_hours(text);
+}
+
 bool parse_truth(std::string_view text) {
   const std::string word = lower_case(trimmed(text));
   if (word == "true" || word == "yes" || word == "y" || word == "1") return true;

@@ -54,6 +54,8 @@ enum class DayOrder : std::uint8_t { unsettled, day_first, month_first };
 [[nodiscard]] double parse_months(std::string_view text);
 /// "90min", "36h", "3d", "2 weeks", "6 months". A bare number is refused.
 [[nodiscard]] double parse_hours(std::string_view text);
+/// The same, where 0 is allowed and "m" stands for minutes.
+[[nodiscard]] double parse_wait(std::string_view text);
 [[nodiscard]] bool parse_truth(std::string_view text);
 /// "2026-11-28", "2026-11", "2026", "28.11.2026", "11/28/2026", "28 Nov 2026"; a time after it is ignored.
 [[nodiscard]] Date parse_date(std::string_view text, DayOrder order = DayOrder::unsettled);

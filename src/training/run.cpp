@@ -212,14 +212,4 @@ std::optional<Run> smallest_run(const Job& job, const Site& site, const std::vec
   return quickest;
 }
 
-std::string show_hours(double hours) {
-  const auto show = [](double count, std::string_view unit) {
-    const std::string number = show_number(count, 2);
-    return fmt::format("{} {}{}", number, unit, number == "1" ? "" : "s");
-  };
-  if (hours < 1) return show(hours * 60, "minute");
-  if (hours < 72) return show(hours, "hour");
-  return hours < 2 * hours_per_year ? show(hours / 24, "day") : show(hours / hours_per_year, "year");
-}
-
 }  // namespace gputco

@@ -103,7 +103,4 @@ struct Sizes {
 [[nodiscard]] std::optional<Run> smallest_run(const Job& job, const Site& site,
                                               const std::vector<double>& sizes, double hours);
 
-/// "40 minutes", "7.5 hours", "12 days".
-[[nodiscard]] std::string show_hours(double hours);
-
 }  // namespace gputco

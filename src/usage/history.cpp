@@ -49,6 +49,15 @@ std::vector<DemandLevel> History::levels(const std::vector<double>& weights,
   return result;
 }
 
+bool History::has_only_jobs() const {
+  double gpu_hours = 0;
+  for (const JobSize& size : job_sizes_) {
+    for (const JobPart& part : size.parts) gpu_hours += part.gpus * size.hours;
+  }
+  constexpr double all_but_rounding = 0.999;
+  return jobs_ && gpu_hours >= all_but_rounding * summary_.gpu_hours;
+}
+
 std::optional<JobTrace> History::trace(const std::vector<double>& weights) const {
   return jobs_ ? std::optional(JobTrace(jobs_, job_sizes_, by_track(weights))) : std::nullopt;
 }

@@ -128,6 +128,8 @@ class History {
   /// times the factor of its month where there is one for each of the summary's.
   [[nodiscard]] std::vector<DemandLevel> levels(const std::vector<double>& weights,
                                                 const std::vector<double>& month_factors = {}) const;
+  /// Whether all of the use comes from job logs.
+  [[nodiscard]] bool has_only_jobs() const;
   /// The jobs, weighted likewise. Nothing where the files are no job logs.
   [[nodiscard]] std::optional<JobTrace> trace(const std::vector<double>& weights) const;
 

@@ -2,16 +2,41 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
+
 namespace gputco {
 
 JobTrace::JobTrace(std::shared_ptr<const std::vector<JobEntry>> entries, const std::vector<JobSize>& sizes,
                    const std::vector<double>& weights)
-    : entries_(std::move(entries)) {
+    : entries_(std::move(entries)), sizes_(sizes) {
   for (const JobSize& size : sizes) {
     double gpus = 0;
     for (const JobPart& part : size.parts) gpus += part.gpus * weights[part.type];
     work_by_size_.push_back({gpus, gpus * size.hours});
   }
+}
+
+JobTrace JobTrace::in_physical_gpus() const {
+  std::size_t types = 0;
+  for (const JobSize& size : sizes_) {
+    for (const JobPart& part : size.parts) types = std::max(types, part.type + 1);
+  }
+  return {entries_, sizes_, std::vector<double>(types, 1)};
+}
+
+std::vector<double> JobTrace::sizes() const {
+  std::vector<double> gpus = mapped(work_by_size_, &DemandLevel::gpus);
+  std::ranges::sort(gpus);
+  gpus.erase(std::ranges::unique(gpus).begin(), gpus.end());
+  return gpus;
+}
+
+std::vector<double> JobTrace::seconds_waited() const {
+  std::vector<double> seconds;
+  for (const JobEntry& job : *entries_) {
+    if (job.has_submit != 0) seconds.push_back(job.waited);
+  }
+  return seconds;
 }
 
 std::vector<TracedJob> JobTrace::jobs() const {
@@ -21,7 +46,7 @@ std::vector<TracedJob> JobTrace::jobs() const {
   std::vector<TracedJob> traced(entries.size());
   std::ranges::transform(entries, traced.begin(), [&](const JobEntry& job) {
     return TracedJob{job.has_submit != 0 ? std::optional<Instant>(job.start - job.waited) : std::nullopt,
-                     static_cast<Instant>(job.start), job.elapsed / seconds_per_hour,
+                     static_cast<Instant>(job.start), static_cast<double>(job.elapsed),
                      work_by_size_[job.size].gpus};
   });
   return traced;

@@ -41,7 +41,7 @@ struct JobEntry {
 struct TracedJob {
   std::optional<Instant> submit;
   Instant start = 0;
-  double hours = 0;
+  double seconds = 0;
   double gpus = 0;  ///< In reference GPUs.
 };
 
@@ -52,6 +52,14 @@ class JobTrace {
   JobTrace(std::shared_ptr<const std::vector<JobEntry>> entries, const std::vector<JobSize>& sizes,
            const std::vector<double>& weights);
 
+  /// The same jobs, with each GPU counted as one whatever its type.
+  [[nodiscard]] JobTrace in_physical_gpus() const;
+
+  /// The counts of GPUs that jobs have, rising.
+  [[nodiscard]] std::vector<double> sizes() const;
+  /// Of each job that has a time of submission.
+  [[nodiscard]] std::vector<double> seconds_waited() const;
+  [[nodiscard]] std::size_t count_jobs() const { return entries_->size(); }
   /// By the time of submission, or of the start where the log has none; on a tie, in the log's order.
   [[nodiscard]] std::vector<TracedJob> jobs() const;
   /// A percentile of job size, weighted by GPU-hours. Nothing where the jobs did no work.
@@ -60,6 +68,7 @@ class JobTrace {
  private:
   std::shared_ptr<const std::vector<JobEntry>> entries_;
   std::vector<DemandLevel> work_by_size_;
+  std::vector<JobSize> sizes_;
 };
 
 }  // namespace gputco

@@ -8,7 +8,7 @@ endif()
 
 if(GPUTCO_FUZZ)
   # Only the layers that parse, compiled again with the sanitizers. This needs Clang.
-  gputco_glob_sources(parser_sources ../../src base math formula text catalog training usage scenario resolve)
+  gputco_glob_sources(parser_sources ../../src base math formula text catalog training usage queue scenario resolve)
   set(embedded "${PROJECT_BINARY_DIR}/embedded.cpp")
   set_source_files_properties("${embedded}" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
   add_executable(gputco_fuzz main.cpp targets.cpp ${parser_sources} "${embedded}")

@@ -7,7 +7,8 @@ namespace gputco::test {
 
 TEST_CASE("A folder of src includes only the folders before it") {
   const Words layers = split(
-      "base math formula text catalog training usage scenario resolve cost analysis report render update cli "
+      "base math formula text catalog training usage queue scenario resolve cost analysis report render "
+      "update cli "
       "library",
       ' ');
   const auto place_of = [&](const std::string& folder) {

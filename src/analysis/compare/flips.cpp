@@ -127,6 +127,8 @@ class FlipFinder {
   [[nodiscard]] double npv_when_late(int months) const {
     std::vector<Option> links = mapped(scenario_->chain(*winner_), [](const Option* link) { return *link; });
     if (links.size() == 1) {
+      // Work that would queue still does once the fleet has come, so the rental takes only the months before.
+      links.front().settled_use = {.spill = Spill{}};
       links.front().terms.add(text_setting("overflow", ranking_->stopgap->name, standard_default()));
       for (const Option* link : scenario_->chain(*ranking_->stopgap)) links.push_back(*link);
     }
@@ -233,7 +235,7 @@ class FlipFinder {
   }
 
   void add_queue() {
-    if (scenario_->may_wait() || count_jobs(scenario_->top) > 0) return;
+    if (scenario_->may_queue() || count_jobs(scenario_->top) > 0) return;
     Scenario waiting{scenario_->where, scenario_->top, fleets_that_could_queue(),
                      scenario_->drawn_from_catalog};
     waiting.committed = scenario_->committed;
@@ -247,7 +249,9 @@ class FlipFinder {
       best.npv = pricer.npv();
       best.value = pricer.values().value(pricer.costing().nodes.value());
     }
-    if (best.option != nullptr) flips_.push_back(best);
+    if (best.option == nullptr) return;
+    best.waits = Pricer(queued, queued.settings().option(best.option->name)).waits();
+    flips_.push_back(best);
   }
 
   const Case* resolved_;

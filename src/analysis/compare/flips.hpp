@@ -25,6 +25,7 @@ struct Flip {
   std::optional<double> npv;         ///< Of `option`, where no input has a threshold.
   std::optional<VariedInput> input;  ///< Where `value` is a threshold of an input.
   bool is_within_usual = false;      ///< It lies within recent prices, or within a usual lead time.
+  std::optional<Waits> waits;        ///< Of a log's jobs, if they were to queue.
 };
 
 /// In the order of `FlipKind`, and the same for both listings. The ranking needs a winner.

@@ -102,11 +102,15 @@ Outcome outcome_of(Pricer& pricer) {
   if (!outcome.price) return outcome;
   const CostSummary& price = outcome.price.emplace(pricer.price());
   outcome.chain = chain_of(pricer);
+  outcome.waits = pricer.waits();
+  outcome.sizes_for_wait = pricer.sizes_for_wait();
   outcome.left_out = lines_left_out(resolved.top(), option, price);
   outcome.catalog_prices = catalog_prices(pricer, price);
   outcome.us_figures = filtered(option.us_figures, [&](Key key) { return !is_unpaid(key, price); });
   for (const Option* link : resolved.settings().links_of({&option})) warn(outcome.warnings, link->warnings);
   warn(outcome.warnings, pricer.warnings());
+  if (outcome.waits && (outcome.waits->longest > 0 || resolved.settings().limits_waits()))
+    warn_if_arrivals_are_starts(resolved, outcome.warnings);
   return outcome;
 }
 
@@ -139,6 +143,17 @@ void warn_of_ruled_out(const Case& resolved, std::span<const Outcome> outcomes, 
              "{} is left out: {}.{}", outcome.option->name, outcome.reason,
              npv ? " If it could be had, its NPV would be " + resolved.currency().rounded(*npv) + "." : ""));
   }
+}
+
+void warn_if_arrivals_are_starts(const Case& resolved, Warnings& warnings) {
+  const JobTrace& trace = resolved.replayer()->trace();
+  const std::size_t without = trace.count_jobs() - trace.seconds_waited().size();
+  if (without == 0) return;
+  warn(warnings, "no_submit_times",
+       fmt::format(
+           "The log has no time of submission for {}, so each arrives at its start. That hides any waits "
+           "that they had: export the submit times too.",
+           show_count(without, "job")));
 }
 
 void warn_if_quota_is_needed(const Scenario& scenario, const Option& option, Warnings& warnings) {

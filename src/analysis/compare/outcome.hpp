@@ -16,6 +16,8 @@ struct Outcome {
   const Option* option = nullptr;
   std::optional<CostSummary> price;  ///< Nothing when it cannot do the work.
   Chain chain;
+  std::optional<Waits> waits;           ///< Of a log's jobs, where they queue.
+  std::vector<Setting> sizes_for_wait;  ///< See `Pricer::sizes_for_wait`.
   std::string reason;
   bool lacks_fabric = false;              ///< For the largest job that the workload may have.
   bool has_suspect_price = false;         ///< Anywhere along its chain.
@@ -44,6 +46,8 @@ struct Outcome {
 /// The warnings of the scenario, of these outcomes and of their prices' age.
 [[nodiscard]] Warnings warnings_for(const Case& resolved, std::span<const Outcome> outcomes, Date today);
 void warn_of_ruled_out(const Case& resolved, std::span<const Outcome> outcomes, Warnings& warnings);
+/// For a result that rests on a replay of the case's log.
+void warn_if_arrivals_are_starts(const Case& resolved, Warnings& warnings);
 /// A hyperscaler's default quota of GPUs is none, whatever the size. One who names the offer knows that.
 void warn_if_quota_is_needed(const Scenario& scenario, const Option& option, Warnings& warnings);
 /// Where no job's size is stated, an option without a fabric is priced as if it needed none.

@@ -153,6 +153,14 @@ const Outcome* Ranking::rental_other_than(const Option& own) const {
   return cheapest([&](const Outcome& one) { return one.option->is(procured::cloud) && one.option != &own; });
 }
 
+Scenario Ranking::with_sizes_for_wait(Scenario scenario) const {
+  for (const Outcome& outcome : outcomes) {
+    for (const Setting& size : outcome.sizes_for_wait)
+      first_with(scenario.options, &Option::name, outcome.option->name)->terms.add(size);
+  }
+  return scenario;
+}
+
 Ranking rank_options(const Case& resolved, Listing listing) {
   const bool shortened = listing == Listing::shortlist && resolved.settings().drawn_from_catalog;
   const double largest_job = largest_possible_job(resolved);

@@ -31,6 +31,9 @@ struct Ranking {
   [[nodiscard]] const Outcome* rival() const;
   /// What an option pays back against unless another is named: the cheapest other rental.
   [[nodiscard]] const Outcome* rental_other_than(const Option& own) const;
+  /// The scenario with the sizes that were found for a limit on waits, so that it can be priced without its
+  /// log.
+  [[nodiscard]] Scenario with_sizes_for_wait(Scenario scenario) const;
   [[nodiscard]] std::vector<const Option*> options() const { return mapped(outcomes, &Outcome::option); }
 };
 

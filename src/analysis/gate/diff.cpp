@@ -43,6 +43,7 @@ struct Versions {
   const Option* after;
   bool reference_changed;
   bool jobs_changed;
+  bool has_same_wait_limit;
 
   [[nodiscard]] Cause cause_of(const Field& field) const {
     const bool same_thing = before != nullptr && after != nullptr &&
@@ -55,6 +56,7 @@ struct Versions {
     constexpr std::array<std::string_view, 5> from_jobs{"speed", "goodput", "job_gpus", "node_fill",
                                                         "network_speed"};
     if (jobs_changed && includes(from_jobs, field.path)) return Cause::workload;
+    if (has_same_wait_limit && field.path == "nodes_for_wait") return Cause::workload;
     return is_price(field) ? Cause::prices : Cause::assumptions;
   }
 };
@@ -76,7 +78,8 @@ Versions versions_of(const Scenario& before, const Scenario& after, std::string_
   return {before.find_any(name), after.find_any(name),
           before.top.text("workload.gpu") != after.top.text("workload.gpu") ||
               kind_of_work(before.top) != kind_of_work(after.top),
-          has_job_setting_not_in(before.top, after.top) || has_job_setting_not_in(after.top, before.top)};
+          has_job_setting_not_in(before.top, after.top) || has_job_setting_not_in(after.top, before.top),
+          before.top.given("requirements.max_wait_hours") == after.top.given("requirements.max_wait_hours")};
 }
 
 template <typename CauseOf>

@@ -18,7 +18,8 @@ Snapshot take_snapshot(const ScenarioRequest& request, Files& files, CatalogCach
   const Case resolved = prepare_case(request, files, catalogs);
   Snapshot snapshot{resolved.settings().where.file, resolved.currency(), resolved.calendar().horizon_months};
   const std::vector<const Option*> shortlist = rank_options(resolved, Listing::shortlist).options();
-  for (const Outcome& outcome : rank_options(resolved, Listing::all).outcomes) {
+  const Ranking ranking = rank_options(resolved, Listing::all);
+  for (const Outcome& outcome : ranking.outcomes) {
     SavedOption& option = snapshot.options.emplace_back(
         SavedOption{.name = outcome.option->name, .listed = includes(shortlist, outcome.option)});
     if (!outcome.price) continue;
@@ -26,7 +27,7 @@ Snapshot take_snapshot(const ScenarioRequest& request, Files& files, CatalogCach
     for (const LedgerLine& line : outcome.price->ledger.lines)
       option.lines.emplace_back(line.id, total(line.amounts));
   }
-  snapshot.scenario = resolved.with_levels_as_settings();
+  snapshot.scenario = ranking.with_sizes_for_wait(resolved.with_levels_as_settings());
   return snapshot;
 }
 

@@ -115,18 +115,20 @@ MixPricer::MixPricer(const Case& base, const Mix& mix)
   pricer_.emplace(chain, chain.options().front());
 }
 
-double MixPricer::npv(const std::vector<int>& sizes) {
+double MixPricer::npv(const std::vector<int>& sizes, double to_beat) {
   if (!pricer_) return impossible;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     if (sizes[i] != sizes_[i]) pricer_->set(paths_[i], sizes[i] * fleets_[i]->nodes_a_step);
   }
   sizes_ = sizes;
+  // Holding a mix to a limit on waits takes a replay, so its cost is looked at first.
+  if (pricer_->npv() >= to_beat) return impossible;
   // With nothing to rent, a fleet that lets work wait would always win, and not for the same service.
   return rents_ || pricer_->waiting().empty() ? npv_within_limits(*pricer_) : impossible;
 }
 
 bool MixPricer::try_sizes(const std::vector<int>& sizes, Mix& mix) {
-  const double cost = npv(sizes);
+  const double cost = npv(sizes, mix.npv);
   if (cost >= mix.npv - negligible_amount) return false;
   mix.sizes = sizes;
   mix.npv = cost;

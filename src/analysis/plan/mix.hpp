@@ -55,7 +55,8 @@ class MixPricer {
  public:
   MixPricer(const Case& base, const Mix& mix);
 
-  [[nodiscard]] double npv(const std::vector<int>& sizes);
+  /// Infinite where the mix is not possible, or does not cost less than `to_beat`.
+  [[nodiscard]] double npv(const std::vector<int>& sizes, double to_beat = impossible);
 
   /// This and `descend` leave the cheapest sizes that they find in `mix`.
   void try_every_size(Mix& mix);

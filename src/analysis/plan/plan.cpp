@@ -69,6 +69,7 @@ void describe_plan(const Case& chosen, Date today, Plan& plan) {
   plan.chosen = chosen;
   plan.price = outcome.price;
   plan.chain = outcome.chain;
+  plan.waits = outcome.waits;
   plan.has_suspect_price = outcome.has_suspect_price;
   plan.warnings = warnings_for(chosen, {&outcome, 1}, today);
   // The search has weighed the smaller fleet that this would advise.
@@ -169,6 +170,19 @@ void plan_in_steps(const MixChoices& choices, Date today, Plan& plan) {
   }
 }
 
+Plan plan_to_spend(const Case& resolved, Date today) {
+  Plan plan{.resolved = resolved,
+            .spending = spend_on_hardware(resolved),
+            .warnings = resolved.settings().warnings};
+  if (plan.spending->fleets.empty()) return plan;
+  const AffordableFleet& best = plan.spending->fleets.front();
+  describe_plan(QueuedFleet(resolved, *best.option, best.nodes).pricer().shared().resolved, today, plan);
+  plan.waits = best.waits;
+  // Some of the work is never done, so the cost does not spread over all of it.
+  if (plan.price && !best.keeps_up()) plan.price->cost_per_gpu_hour.reset();
+  return plan;
+}
+
 }  // namespace
 
 std::vector<PlanStep> Plan::first_steps() const {
@@ -180,6 +194,7 @@ std::vector<PlanStep> Plan::first_steps() const {
 }
 
 int months_between_steps(const Case& resolved) {
+  if (resolved.top().has("plan.spend")) return 0;
   if (resolved.top().has("plan.every_months")) return resolved.top().whole("plan.every_months");
   if (!resolved.settings().has_dated_inputs()) return 0;
   const int horizon = resolved.calendar().horizon_months;
@@ -189,6 +204,7 @@ int months_between_steps(const Case& resolved) {
 
 Plan plan_capacity(const Case& resolved, Date today) {
   const Scenario& scenario = resolved.settings();
+  if (scenario.top.has("plan.spend")) return plan_to_spend(resolved, today);
   const MixChoices choices(resolved);
   Plan plan{
       .resolved = resolved, .every_months = months_between_steps(resolved), .warnings = scenario.warnings};

@@ -6,6 +6,7 @@
 
 #include "analysis/compare/parts.hpp"
 #include "analysis/plan/draft.hpp"
+#include "analysis/shared_cluster/spending.hpp"
 #include "cost/pricer.hpp"
 
 namespace gputco {
@@ -55,6 +56,8 @@ struct Plan {
       false;  ///< Whether steps may also begin in those months, as they may where no period is asked for.
   std::vector<Obstacle> obstacles;
   std::optional<CostSummary> price;
+  std::optional<Waits> waits;        ///< Of a log's jobs, where they queue.
+  std::optional<Spending> spending;  ///< With `plan.spend`. The plan is then its first fleet.
   bool has_suspect_price = false;
   std::vector<DemandLevel> first_month;
   double site_kw = 0;

@@ -111,6 +111,11 @@ void add_warnings(const Ranking& base, Date today, Risk& risk) {
         risk.options, [&](const OptionOdds& odds) { return odds.contender.option == outcome.option; });
   };
   warn_of_ruled_out(risk.resolved, filtered(base.outcomes, is_left_out), risk.warnings);
+  if (risk.resolved.settings().limits_waits()) {
+    warn(risk.warnings, "waits_not_drawn",
+         "Fleets keep the sizes that meet max_wait_hours in the base case, and their waits are not judged in "
+         "each draw.");
+  }
   if (risk.levels_merged) warn(risk.warnings, "levels_merged", std::string(merged_for_draws));
   for (const UncertainRange& range : risk.uncertainty.ranges) {
     if (range.grid_points == 0) continue;

@@ -11,6 +11,7 @@ namespace {
 /// Each sets the key of the same name under `plan`.
 constexpr auto plan_flags = std::to_array<Flag>({
     {"--max-capital", "AMOUNT", "Limit purchases, capital items and first prepayments."},
+    {"--spend", "AMOUNT", "With a job log: find the hardware with the shortest waits for so much capital."},
     {"--max-site-kw", "N", "Limit the rated power of owned nodes."},
     {"--usual-lead-times", "", "Let each of the catalog's systems take its usual time to arrive."},
     {"--no-spot", "", "Plan without spot capacity."},

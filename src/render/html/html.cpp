@@ -37,9 +37,8 @@ class HtmlPrinter {
   std::string operator()(const Table& table) const {
     return svg::element("div", "table cards", table_markup(table, true));
   }
-  std::string operator()(const WinnerMap& map) const {
-    return svg::text_element("pre", "", render_chart(map, *currency_, 80));
-  }
+  std::string operator()(const WinnerMap& map) const { return as_text(map); }
+  std::string operator()(const WaitChart& chart) const { return as_text(chart); }
   template <typename AnyChart>
   std::string operator()(const AnyChart& chart) const {
     return html_chart(chart, *currency_);
@@ -58,6 +57,11 @@ class HtmlPrinter {
   }
 
  private:
+  template <typename AnyChart>
+  [[nodiscard]] std::string as_text(const AnyChart& chart) const {
+    return svg::text_element("pre", "", render_chart(chart, *currency_, 80));
+  }
+
   static std::string_view style_of(const Column& column) {
     return column.shown == Shown::text ? "" : "number";
   }

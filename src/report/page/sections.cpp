@@ -9,6 +9,7 @@
 #include "report/plan_steps.hpp"
 #include "report/risk_report.hpp"
 #include "report/sensitivity_report.hpp"
+#include "report/spending_report.hpp"
 
 namespace gputco {
 namespace {
@@ -138,6 +139,7 @@ Blocks risk_section(const Risk& risk) {
 }
 
 Blocks plan_section(const Plan& plan) {
+  if (plan.spending) return spending_blocks(plan);
   if (!plan.price) return {Verdict{plan_verdict(plan)}};
   if (plan.every_months > 0) {
     const MonthChart months = month_chart(plan.chain, plan.resolved.calendar());
