@@ -90,8 +90,8 @@ TEST_CASE("A saved result keeps the size that a limit on waits found") {
                   .dump());
   };
   const Json own = option(run_json({"diff", saved("old.json", "100k"), saved("new.json", "110k")}), "own");
-  CHECK(own.at("by_cause").at("prices") == 4 * 10'000);
-  CHECK(own.at("by_cause").at("method") == 0);
+  CHECK(item(own.at("causes"), "cause", "prices").at("amount") == 4 * 10'000);
+  CHECK(own.at("change") == 4 * 10'000);
 }
 
 TEST_CASE("Where a log's work waits, the verdict says for how long") {
@@ -102,7 +102,7 @@ TEST_CASE("Where a log's work waits, the verdict says for how long") {
   CHECK(option(result, "own").at("waits").at("p90_wait_hours") == 28);
   CHECK(option(result, "cloud").at("waits").is_null());
   const Json flip = item(json_of("compare", cluster_or_cloud, with_jobs({})).at("flips"), "kind", "queue");
-  CHECK(contains(flip.at("text").get<std::string>(), "the median job waits 5 hours"));
+  CHECK(contains(flip.at("text").get<std::string>(), "one in ten waits 7 hours"));
 }
 
 TEST_CASE("A sum buys the hardware with the shortest waits, and no more of it than helps") {

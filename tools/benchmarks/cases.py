@@ -133,6 +133,13 @@ def all_cases(root: Path) -> list[Case]:
         return ["sweep", *scaled("cluster-128-h100.yaml", 1), "--vary", "workload.utilization=1%:100%:1%",
                 "--vary", f"options.own.price_per_node=202k:{200 + 20 * n}k:2k"]
 
+    def replay(command: str, jobs: int, sizes: Sequence[int], *flags: object) -> list[object]:
+        scenario = "options: {own: {type: onprem, gpus_per_node: 8, price_per_node: 285k}}"
+        return [command, text_file("fleet.yaml", scenario), "--gpu", "h100", "--usage", usage_logs.random_jobs(jobs, sizes), *flags]
+
+    # These jobs keep 1,050 GPUs busy on average.
+    usual_sizes = [1, 1, 1, 2, 4, 8, 8, 8, 8, 64]
+
     return [
         Case("`compare`, 64 H100, from the catalog", "GPUs", lambda n: ["compare", *h100(n)], 0.03, 15),
         Case("`compare`, one RTX 5090, from the catalog", "GPUs", lambda n: ["compare", "--gpu", "rtx5090", "--gpus", n], 0.03, 15),
@@ -147,6 +154,16 @@ def all_cases(root: Path) -> list[Case]:
         Case("`plan --every 3m`, that year for five years, four fleets and a rental", "peak",
              lambda n: ["plan", five_years_by_quarters(1000 * n)], 2, 200,
              speed_up=1, yardstick=lambda n: [plan_in_milp.__file__, five_years_by_quarters(1000 * n)]),
+        Case("`queue`, 100,000 jobs on one size, 90% busy", "jobs",
+             lambda n: replay("queue", 100_000 * n, usual_sizes, "--nodes", 146), 1, 300, 10),
+        Case("`queue`, the same with twice the work that fits, so that half the jobs wait at once", "jobs",
+             lambda n: replay("queue", 100_000 * n, usual_sizes, "--nodes", 66), 1, 300, 10),
+        Case("`queue`, as long a queue of jobs of every size from 1 to 256 GPUs", "jobs",
+             lambda n: replay("queue", 100_000 * n, range(1, 257), "--nodes", 800), 1, 300, 10),
+        Case("`queue`, 100,000 jobs on ten sizes", "sizes",
+             lambda n: replay("queue", 100_000, usual_sizes, "--nodes", f"132:{131 + 10 * n}")),
+        Case("`compare --max-wait 1h`, one fleet for 100,000 jobs", "jobs",
+             lambda n: replay("compare", 100_000 * n, usual_sizes, "--max-wait", "1h")),
         Case("`breakeven`, 64 H100, from the catalog", "GPUs", lambda n: ["breakeven", *h100(n)], 0.03),
         Case("`breakeven`, hybrid.yaml, sizing the fleet at each trial", "demand",
              lambda n: ["breakeven", *scaled("hybrid.yaml", n)], 0.03),

@@ -1,6 +1,7 @@
-"""Writes a made-up file for each reader of `usage` that the first release has too, at a scale of 1 or 10."""
+"""Writes a made-up file for each reader of `usage` that the first release has too, at a scale of 1 or 10, and logs to replay."""
 import json
-from collections.abc import Callable, Iterable
+import random
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 
 import focus_file
@@ -24,6 +25,19 @@ def minute(number: int) -> str:
 def jobs(scale: int) -> str:
     return written("jobs.csv", "job_id,user,submit,start,end,gpus,gpu_type", (
         f"{i},user{i % 50},{minute(i)},{minute(i + i % 7)},{minute(i + 10 + i % 300)},{i % 9},h100" for i in range(ROWS * scale)))
+
+
+def random_jobs(count: int, sizes: Sequence[int]) -> str:
+    """One job a minute on average, which runs for 100 minutes on average."""
+    draw = random.Random(18)
+
+    def rows() -> Iterable[str]:
+        submit = 1.7e9
+        for number in range(count):
+            submit += draw.expovariate(1 / 60)
+            yield f"{number},{submit:.0f},{submit:.0f},{submit + draw.expovariate(1 / 6000):.0f},{draw.choice(sizes)}"
+
+    return written("random-jobs.csv", "job_id,submit,start,end,gpus", rows())
 
 
 def series(scale: int) -> str:

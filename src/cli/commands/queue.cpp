@@ -72,7 +72,7 @@ Command queue_command() {
           "Share a cluster",
           optional_file,
           "Replay a job log on each size of a fleet: cost against waiting time.",
-          "gputco queue examples/university.yaml --option cluster --nodes 2:8 --burst-after 4h",
+          "gputco queue examples/university.yaml --option cluster --burst-after 4h",
           own + scenario_flags() + output_flags(),
           run_queue};
 }
