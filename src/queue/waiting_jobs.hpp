@@ -1,46 +1,76 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
 #include <optional>
+#include <ranges>
 #include <vector>
 
 namespace gputco {
 
-/// The waiting jobs of one size, by their place in the order of arrival. A binary tree holds the shortest
-/// duration under each node, so that backfilling takes a logarithmic time however long the queue is.
+/// The waiting jobs of one size, by their place in the order of arrival. A tree holds the shortest duration
+/// under each node, so that backfilling takes a logarithmic time however long the queue is.
 class WaitingJobs {
  public:
-  explicit WaitingJobs(std::size_t places) : leaves_(std::bit_ceil(std::max<std::size_t>(places, 1))) {}
+  explicit WaitingJobs(std::size_t places) : places_(places) {}
 
   void add(std::size_t place, double seconds) {
-    if (shortest_.empty()) shortest_.assign(2 * leaves_, absent);
-    for (std::size_t node = leaves_ + place; node > 0 && seconds < shortest_[node]; node /= 2)
-      shortest_[node] = seconds;
+    if (levels_.empty()) make_levels();
+    shortest_ = std::min(shortest_, seconds);
+    for (std::vector<Siblings>& level : levels_) {
+      double& node = level[place / width].seconds[place % width];
+      if (node <= seconds) return;
+      node = seconds;
+      place /= width;
+    }
   }
 
   void remove(std::size_t place) {
     double least = absent;
-    for (std::size_t node = leaves_ + place; node > 0 && shortest_[node] != least; node /= 2) {
-      shortest_[node] = least;
-      least = std::min(least, shortest_[node ^ 1U]);
+    for (std::vector<Siblings>& level : levels_) {
+      Siblings& siblings = level[place / width];
+      if (siblings.seconds[place % width] == least) return;
+      siblings.seconds[place % width] = least;
+      for (const double seconds : siblings.seconds) least = std::min(least, seconds);
+      place /= width;
     }
+    shortest_ = least;
   }
 
   /// The earliest that would end by `end` if it started at `now`.
   [[nodiscard]] std::optional<std::size_t> first_ending_by(double now, double end) const {
-    if (shortest_.empty() || now + shortest_[1] > end) return std::nullopt;
-    std::size_t node = 1;
-    while (node < leaves_) node = (2 * node) + (now + shortest_[2 * node] > end ? 1 : 0);
-    return node - leaves_;
+    if (now + shortest_ > end) return std::nullopt;
+    std::size_t place = 0;
+    for (const std::vector<Siblings>& level : std::views::reverse(levels_)) {
+      unsigned in_time = 0;
+      for (std::size_t i = 0; i < width; ++i)
+        in_time |= (now + level[place].seconds[i] <= end ? 1U : 0U) << i;
+      place = (place * width) + static_cast<std::size_t>(std::countr_zero(in_time));
+    }
+    return place;
   }
 
  private:
   static constexpr double absent = std::numeric_limits<double>::infinity();
+  /// A node's children fill one cache line, since a long queue's time goes into fetching them.
+  static constexpr std::size_t width = 8;
 
-  std::size_t leaves_;
-  std::vector<double> shortest_;  ///< The root is at 1, and the leaves follow the inner nodes.
+  struct alignas(width * sizeof(double)) Siblings {
+    std::array<double, width> seconds;
+  };
+
+  void make_levels() {
+    Siblings empty{};
+    empty.seconds.fill(absent);
+    for (std::size_t nodes = std::max<std::size_t>(places_, 2); nodes > 1; nodes = levels_.back().size())
+      levels_.emplace_back((nodes + width - 1) / width, empty);
+  }
+
+  std::size_t places_;
+  double shortest_ = absent;
+  std::vector<std::vector<Siblings>> levels_;  ///< From the leaves up.
 };
 
 }  // namespace gputco

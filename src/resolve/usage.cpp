@@ -11,6 +11,7 @@
 #include "resolve/relative_speed.hpp"
 #include "text/scalars.hpp"
 #include "usage/history.hpp"
+#include "usage/slurm.hpp"
 
 namespace gputco {
 namespace {
@@ -152,9 +153,8 @@ LoggedDemand read_logged_demand(Scenario& scenario, Files& files, const Catalog&
 }
 
 Problem lack_of_jobs(const Scenario& scenario, std::string_view what, const Position& asked_at) {
-  constexpr std::string_view exports =
-      "`sacct -a -X -D -P -o JobID,Submit,Start,End,AllocTRES`, PBS's accounting log, or a CSV of "
-      "submit,start,end,gpus";
+  const std::string exports = fmt::format(
+      "a CSV of submit,start,end,gpus, PBS's accounting log, or the output of: {}", sacct_export_command);
   if (!scenario.top.has("workload.usage")) {
     return {asked_at, fmt::format("{} needs a log of jobs, and the workload has none", what),
             fmt::format("give one as --usage or workload.usage: {}", exports)};

@@ -69,6 +69,7 @@ std::optional<double> number_if_sure(std::string_view cell, DecimalMark mark) {
 
 /// What databases and languages hold where there is no time.
 bool is_placeholder(std::string_view cell) {
+  if (cell.starts_with('1') || cell.starts_with('2')) return false;  // Nearly every real time begins so.
   return cell == "-1" || cell == "-1.0" || cell.starts_with("0000-") || cell.starts_with("0001-") ||
          cell.starts_with("9999-");
 }

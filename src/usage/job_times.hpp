@@ -13,7 +13,8 @@ namespace gputco {
 
 /// Whether this is Unix time zero written as a date, which databases hold for "never".
 [[nodiscard]] inline bool is_time_zero(std::string_view cell) {
-  return cell.starts_with('1') && (cell.starts_with("1970-01-01") || cell.starts_with("1969-12-31"));
+  return cell.size() > 4 && cell[4] == '-' && cell[0] == '1' &&
+         (cell.starts_with("1970-01-01") || cell.starts_with("1969-12-31"));
 }
 
 /// A column of times or of durations.

@@ -94,7 +94,7 @@ Outcome bare_outcome_of(Pricer& pricer, double largest_job) {
   return outcome;
 }
 
-Outcome outcome_of(Pricer& pricer) {
+Outcome outcome_without_waits(Pricer& pricer) {
   const Case& resolved = pricer.shared().resolved;
   const Option& option = pricer.option();
   Outcome outcome = bare_outcome_of(pricer, largest_possible_job(resolved));
@@ -102,13 +102,19 @@ Outcome outcome_of(Pricer& pricer) {
   if (!outcome.price) return outcome;
   const CostSummary& price = outcome.price.emplace(pricer.price());
   outcome.chain = chain_of(pricer);
-  outcome.waits = pricer.waits();
   outcome.sizes_for_wait = pricer.sizes_for_wait();
   outcome.left_out = lines_left_out(resolved.top(), option, price);
   outcome.catalog_prices = catalog_prices(pricer, price);
   outcome.us_figures = filtered(option.us_figures, [&](Key key) { return !is_unpaid(key, price); });
   for (const Option* link : resolved.settings().links_of({&option})) warn(outcome.warnings, link->warnings);
   warn(outcome.warnings, pricer.warnings());
+  return outcome;
+}
+
+Outcome outcome_of(Pricer& pricer) {
+  const Case& resolved = pricer.shared().resolved;
+  Outcome outcome = outcome_without_waits(pricer);
+  if (outcome.price) outcome.waits = pricer.waits();
   if (outcome.waits && (outcome.waits->longest > 0 || resolved.settings().limits_waits()))
     warn_if_arrivals_are_starts(resolved, outcome.warnings);
   return outcome;

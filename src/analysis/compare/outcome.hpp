@@ -38,6 +38,8 @@ struct Outcome {
 };
 
 [[nodiscard]] Outcome outcome_of(Pricer& pricer);
+/// Spares the replay of a log.
+[[nodiscard]] Outcome outcome_without_waits(Pricer& pricer);
 /// Enough to rank by: where it can do the work, its price has an NPV and no other figure.
 [[nodiscard]] Outcome bare_outcome_of(Pricer& pricer, double largest_job);
 [[nodiscard]] Outcome price_option(const Case& resolved, const Option& option);

@@ -182,7 +182,7 @@ void add_warnings_of_costs(const QueueQuestion& question, Date today, QueueStudy
   QueuedFleet fleet(study.resolved, option,
                     option.has_purchases() ? std::nullopt : std::optional(named.nodes),
                     question.rules.burst_after_hours ? std::optional(Spill{}) : std::nullopt);
-  const Outcome outcome = outcome_of(fleet.pricer());
+  const Outcome outcome = outcome_without_waits(fleet.pricer());
   warn(study.warnings, warnings_for(study.resolved, {&outcome, 1}, today));
   if (option.is_existing() && study.sizes.back().nodes > option.terms.number("nodes")) {
     warn(study.warnings, "beyond_existing",

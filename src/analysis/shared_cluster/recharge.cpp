@@ -99,7 +99,7 @@ std::optional<RechargeRates> Recovery::rates() const {
 Recharge work_out_recharge(const Case& resolved, const Option& option, Date today) {
   Pricer planned(resolved, option);
   const Costing& own = planned.costing();
-  const Outcome outcome = outcome_of(planned);
+  const Outcome outcome = outcome_without_waits(planned);
   Recharge recharge{.resolved = resolved,
                     .option = &option,
                     .nodes = planned.values().value(own.nodes.value()),
