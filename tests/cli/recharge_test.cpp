@@ -104,6 +104,20 @@ TEST_CASE("A grant lowers the cost that is depreciated, but not that of a replac
   CHECK(taxed.at("total").get<double>() == cents(0.75 * 130'876));
 }
 
+TEST_CASE("A plan does not add up the grants of rival options") {
+  // With both grants, one node of each would be free.
+  constexpr std::string_view rivals = R"(
+horizon_months: 12
+finance: {discount_rate: 0}
+workload: {gpu: H100, gpus: 16, utilization: 100%}
+options:
+  one: {type: onprem, gpus_per_node: 8, price_per_node: 100k, grant: 100k}
+  other: {type: onprem, gpus_per_node: 8, price_per_node: 110k, grant: 110k}
+)";
+  CHECK(json_of("plan", rivals).at("total") == cents(100'000));
+  CHECK(json_of("plan", rivals, {"--every", "3m"}).at("total") == cents(100'000));
+}
+
 TEST_CASE("A plan in steps counts a grant once") {
   const Json plan =
       json_of("plan", granted_fleet,

@@ -1,5 +1,7 @@
 #include "analysis/plan/mix.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -40,6 +42,20 @@ bool has_terms_of(const Option& a, const Option& b) {
   return std::ranges::all_of(b.terms.settings(), [&](const Setting& setting) {
     return setting.key == Key("nodes") || setting.key == Key("overflow") || a.terms.agrees_with(setting);
   });
+}
+
+/// Options are rivals, so a grant that several of them name is the same money.
+void keep_one_grant(std::vector<Option>& links) {
+  const auto grant_of = [](const Option& link) { return link.terms.given("grant").value_or(0); };
+  const auto largest = std::ranges::max_element(links, {}, grant_of);
+  for (Option& link : links) {
+    if (&link == std::to_address(largest) || grant_of(link) == 0) continue;
+    link.terms.remove("grant");
+    warn(link.warnings, "one_grant",
+         fmt::format("The plan counts the grant of {}, and not that of {} too. If they are two grants, write "
+                     "the mix as an option with an `overflow`.",
+                     largest->name, link.name));
+  }
 }
 
 }  // namespace
@@ -86,6 +102,7 @@ std::vector<Option> chained(std::vector<Option> fleets, const BurstChain& burst)
     if (i + 1 < links.size()) terms.add(text_setting("overflow", links[i + 1].name, chosen_by_plan()));
   }
   share_cluster(links);
+  keep_one_grant(links);
   return links;
 }
 
