@@ -28,6 +28,7 @@ class WaitingJobs {
   }
 
   void remove(std::size_t place) {
+    if (place == last_found_.place) last_found_ = {};
     double least = absent;
     for (std::vector<Siblings>& level : levels_) {
       Siblings& siblings = level[place / width];
@@ -39,9 +40,11 @@ class WaitingJobs {
     shortest_ = least;
   }
 
-  /// The earliest that would end by `end` if it started at `now`.
-  [[nodiscard]] std::optional<std::size_t> first_ending_by(double now, double end) const {
+  /// The earliest that would end by `end` if it started at `now`, which never goes back.
+  [[nodiscard]] std::optional<std::size_t> first_ending_by(double now, double end) {
     if (now + shortest_ > end) return std::nullopt;
+    // The jobs before the last one found were too long then, and have no more time now.
+    if (end <= last_found_.end && now + last_found_.seconds <= end) return last_found_.place;
     std::size_t place = 0;
     for (const std::vector<Siblings>& level : std::views::reverse(levels_)) {
       unsigned in_time = 0;
@@ -49,6 +52,7 @@ class WaitingJobs {
         in_time |= (now + level[place].seconds[i] <= end ? 1U : 0U) << i;
       place = (place * width) + static_cast<std::size_t>(std::countr_zero(in_time));
     }
+    last_found_ = {place, levels_.front()[place / width].seconds[place % width], end};
     return place;
   }
 
@@ -61,6 +65,12 @@ class WaitingJobs {
     std::array<double, width> seconds;
   };
 
+  struct Found {
+    std::size_t place = 0;
+    double seconds = absent;
+    double end = 0;
+  };
+
   void make_levels() {
     Siblings empty{};
     empty.seconds.fill(absent);
@@ -70,6 +80,7 @@ class WaitingJobs {
 
   std::size_t places_;
   double shortest_ = absent;
+  Found last_found_;
   std::vector<std::vector<Siblings>> levels_;  ///< From the leaves up.
 };
 
