@@ -131,6 +131,16 @@ std::vector<DemandLevel> levels_of_overflow(const JobStream& stream, const Repla
   return levels;
 }
 
+std::vector<DemandLevel> levels_at_arrival(const JobStream& stream) {
+  std::vector<GpuChange> changes;
+  for (const ArrivingJob& job : stream.jobs) {
+    const double gpus = stream.sizes[job.size] * stream.abreast;
+    changes.insert(changes.end(), {{job.arrival, gpus}, {job.arrival + job.seconds, -gpus}});
+  }
+  return mapped(seconds_by_gpus(std::move(changes)),
+                [](const auto& level) { return DemandLevel{level.first, level.second / seconds_per_hour}; });
+}
+
 double gpus_without_waits(const JobStream& stream, Pool pool) {
   pool.gpus = 1e15;
   const Replay unlimited = replay(stream, pool, {});

@@ -53,6 +53,9 @@ struct QueueFigures {
 
 /// The reference GPUs that the overflow runs at once, rising, each with its share of the overflow's work.
 [[nodiscard]] std::vector<DemandLevel> levels_of_overflow(const JobStream& stream, const Replay& replay);
+/// The reference GPUs that would run at once if every job started as it arrived, rising. Their shares are in
+/// hours.
+[[nodiscard]] std::vector<DemandLevel> levels_at_arrival(const JobStream& stream);
 /// The fewest GPUs of the pool's kind on which no job waits.
 [[nodiscard]] double gpus_without_waits(const JobStream& stream, Pool pool);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "report/phrases.hpp"
 #include "report/wait_phrases.hpp"
 #include "report/workload_phrases.hpp"
@@ -25,6 +26,13 @@ std::string describe_nothing_bought(const Spending& spending, const Currency& cu
 std::string describe_shortfalls(const Plan& plan, const AffordableFleet& best) {
   const Section& top = plan.resolved.top();
   std::string text;
+  if (best.is_held_by_limit) {
+    std::vector<std::string> limits;
+    if (top.has("plan.max_site_kw")) limits.emplace_back("the limit on power");
+    if (top.has("plan.max_capital")) limits.emplace_back("the limit on capital");
+    if (limits.empty() || best.option->terms.has("max_nodes")) limits.emplace_back("how many can be had");
+    text += fmt::format(" The sum would buy more, but for {}.", listed(limits, "or"));
+  }
   if (!best.keeps_up()) {
     text += fmt::format(
         " But it can do only {} of the busiest month's work, so the queue grows without end. Keeping up "
@@ -47,10 +55,12 @@ Bullets spending_notes(const Plan& plan) {
   const Option& option = *spending.fleets.front().option;
   const Section& top = plan.resolved.top();
   const Currency currency = plan.resolved.currency();
+  std::vector<std::string> parts{"running costs", "resale"};
+  if (option.terms.has("grant")) parts.emplace_back("its grant");
+  if (plan.price.value().pays_for_overflow) parts.emplace_back("rent while it is not in service");
   Bullets notes{{fmt::format(
-      "Capital counts nodes, spares, fabric, capital items and sales tax. With running costs and "
-      "resale, {} costs {} over {}.",
-      option.name, currency.rounded(plan.price.value().total),
+      "Capital counts nodes, spares, fabric, capital items and sales tax. With {}, {} costs {} over {}.",
+      listed(parts), option.name, currency.rounded(plan.price.value().total),
       show_span(plan.resolved.calendar().horizon_months))}};
   if (option.terms.text("gpu") != top.text("workload.gpu")) {
     notes.items.push_back(fmt::format(
@@ -62,7 +72,8 @@ Bullets spending_notes(const Plan& plan) {
       notes.items.push_back(fmt::format("{} is passed over: {}.", fleet.option->name, fleet.reason));
   }
   notes.items.push_back(
-      fmt::format("Waits are those of a replay of the busiest month. `gputco queue --option {}` shows "
+      fmt::format("Waits are those of the whole log, replayed at the demand of the busiest month. `gputco "
+                  "queue --option {}` shows "
                   "other sizes, and --write FILE saves this one as a scenario.",
                   option.name));
   return notes;

@@ -105,9 +105,11 @@ std::string describe_demand(const Case& resolved) {
                        show_range(top, "workload.usage_factor", show_mean), gpu, pattern, scaled);
   }
   if (top.has("workload.usage")) {
-    return fmt::format("{} x {} on average and {} at the peak, as logged{}",
+    const std::optional<LevelTable>& table = resolved.demand().table();
+    return fmt::format("{} x {} on average and {} at the peak, as {}{}",
                        show_number(mean_gpus(levels) * scale, 3), gpu,
-                       show_number(levels.back().gpus * scale, 3), scaled);
+                       show_number(levels.back().gpus * scale, 3),
+                       table && table->is_as_submitted ? "submitted" : "logged", scaled);
   }
   if (levels.size() > 4) return fmt::format("{} at {} levels of demand", gpu, levels.size());
   std::vector<std::string> parts;

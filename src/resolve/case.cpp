@@ -8,8 +8,8 @@ namespace gputco {
 
 Case::Case(Scenario settings, std::shared_ptr<const LoadedScenario> source) {
   const Calendar calendar = settings.calendar();
-  auto demand = std::make_shared<const DemandProfile>(settings.top, calendar,
-                                                      source ? source->log.levels : std::nullopt);
+  auto demand = std::make_shared<const DemandProfile>(
+      settings.top, calendar, source ? source->log.levels_for(settings.top) : std::nullopt);
   parts_ = std::make_shared<const Parts>(
       Parts{std::move(settings), calendar, std::move(demand), std::move(source)});
 }

@@ -10,6 +10,7 @@ namespace gputco {
 struct LevelTable {
   std::vector<DemandLevel> levels;
   SharedOrigin origin;
+  bool is_as_submitted = false;  ///< Of a log's jobs, as if none had waited.
 };
 
 /// Reference GPUs wanted for some hours of each month, at each demand level. Only the sums over levels are

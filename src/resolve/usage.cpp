@@ -152,6 +152,22 @@ LoggedDemand read_logged_demand(Scenario& scenario, Files& files, const Catalog&
   return log;
 }
 
+std::optional<LevelTable> LoggedDemand::levels_for(const Section& top) const {
+  if (!levels || !replayer || !top.has("requirements.max_wait_hours")) return levels;
+  const std::optional<Waits> waits = logged_waits(replayer->trace());
+  if (!waits || waits->p90 == 0 || waits->p90 <= top.number("requirements.max_wait_hours")) return levels;
+  std::vector<DemandLevel> submitted = levels_at_arrival(*replayer->stream(1));
+  // The work stays the log's. Where it took more hours than the log covers, more of it runs at once.
+  const double log_hours = mean_gpus(submitted) / mean_gpus(levels->levels);
+  double busy_hours = 0;
+  for (const DemandLevel& level : submitted) busy_hours += level.share;
+  const double hours = std::max(log_hours, busy_hours);
+  for (DemandLevel& level : submitted) level = {level.gpus * hours / log_hours, level.share / hours};
+  return LevelTable{
+      merged_levels(submitted, most_list_items),
+      derived_by("the log's jobs from their submission, since they waited beyond max_wait_hours"), true};
+}
+
 Problem lack_of_jobs(const Scenario& scenario, std::string_view what, const Position& asked_at) {
   const std::string exports = fmt::format(
       "a CSV of submit,start,end,gpus, PBS's accounting log, or the output of: {}", sacct_export_command);

@@ -14,6 +14,10 @@ struct LoggedDemand {
   std::optional<LevelTable> levels;
   std::shared_ptr<const Replayer> replayer;  ///< Where they are job logs.
   std::optional<LogPattern> pattern;         ///< Where its trend or its seasons are kept.
+
+  /// A log shows when its jobs ran. If they waited longer than `requirements.max_wait_hours` allows, a chain
+  /// that served them at those times would miss the limit too, so they count from their submission.
+  [[nodiscard]] std::optional<LevelTable> levels_for(const Section& top) const;
 };
 
 /// Also gives the scenario the size of a job and, if it names none, the reference GPU. Throws InputError.

@@ -25,6 +25,37 @@ TEST_CASE("A limit on waits sizes a fleet, in compare and in plan") {
   CHECK(plan.at("total") == 100'000 * nodes);
 }
 
+TEST_CASE("An overflow is priced from submission where the log's own waits are over the limit") {
+  // Each day three jobs of 8 GPUs come at once, and run one after another for 6 hours each.
+  std::vector<HourlyJob> jobs;
+  for (int day = 0; day < 30; ++day) {
+    for (const int waited : {0, 6, 12}) jobs.push_back({24 * day, 6, 8, waited});
+  }
+  const Folder folder;
+  const auto share_rented = [&](const std::string& limit) {
+    const Json result = json_of("compare", cluster_or_cloud,
+                                with_jobs({"--max-wait", limit, "--set", "options.own.nodes=1", "--set",
+                                           "options.own.overflow=cloud"},
+                                          folder.write("full.csv", log_of(jobs))));
+    return line(option(result, "own"), "overflow") / option(result, "cloud").at("total").get<double>();
+  };
+  CHECK(share_rented("12h") == 0);
+  CHECK(share_rented("1h") == Approx(2.0 / 3));
+}
+
+TEST_CASE("The sizes that queue tries by itself reach past a burst") {
+  const Json sizes =
+      json_of("queue", cluster_or_cloud, with_jobs({"--set", "workload.bursts=[{gpus: 64, months: [may]}]"}))
+          .at("sizes");
+  CHECK(sizes.back().at("max_wait_hours") == 0);
+}
+
+TEST_CASE("A sum that a limit keeps from being spent says so") {
+  const Words flags{"--spend", "1M", "--set", "options.own.rated_kw_per_node=10", "--max-site-kw", "20"};
+  CHECK(contains(json_of("plan", cluster_or_cloud, with_jobs(flags)).at("verdict").get<std::string>(),
+                 "but for the limit on power"));
+}
+
 TEST_CASE("The least size within a limit is found even where the P90 rises with the size") {
   std::mt19937 random(7);
   const auto below = [&](unsigned limit) { return static_cast<int>(random() % limit); };

@@ -80,14 +80,19 @@ class QueueStudier {
     const double unit = option_->is(procured::edge) ? resolved_->top().number("workload.sites") : 1;
     QueuedFleet smallest(*resolved_, *option_, unit);
     const QueueLoad load = smallest.load_in(smallest.busiest_month()).value();
-    const auto nodes_for = [&](double gpus) {
-      return unit * std::max(1 + round_up((gpus - load.pool.gpus) / per_node / unit), 1.0);
+    const auto nodes_to_add = [&](double gpus) {
+      return unit * std::max(round_up(gpus / per_node / unit), 0.0);
     };
     const std::shared_ptr<const JobStream> jobs = replayer_->stream(load.demand_factor);
     // With an overflow, a fleet that cannot keep up by itself may well be the best.
-    const double least = nodes_for(smallest.work_over_capacity() * load.pool.gpus /
-                                   (question_->rules.burst_after_hours ? 2 : 1));
-    const double most = std::max(nodes_for(gpus_without_waits(*jobs, load.pool)), least);
+    const double least = unit + nodes_to_add((smallest.work_over_capacity() * load.pool.gpus /
+                                              (question_->rules.burst_after_hours ? 2 : 1)) -
+                                             load.pool.gpus);
+    const double without_waits = gpus_without_waits(*jobs, load.pool);
+    // Bursts take their GPUs out of the pool, and may have taken all of the smallest fleet's.
+    const double for_bursts =
+        smallest.pricer().values().value(max_over_months(resolved_->demand().bursts())) / load.pool.speed;
+    const double most = std::max(unit + nodes_to_add(without_waits + for_bursts - load.pool.gpus), least);
     const double count = std::clamp(jobs_replayed_unasked / static_cast<double>(jobs->jobs.size() + 1),
                                     fewest_sizes_unasked, most_sizes_unasked);
     return {least, most, unit * std::max(round_up((most - least) / unit / count), 1.0)};
@@ -184,6 +189,15 @@ void add_warnings_of_costs(const QueueQuestion& question, Date today, QueueStudy
                     question.rules.burst_after_hours ? std::optional(Spill{}) : std::nullopt);
   const Outcome outcome = outcome_without_waits(fleet.pricer());
   warn(study.warnings, warnings_for(study.resolved, {&outcome, 1}, today));
+  const Option& last = *study.resolved.settings().chain(option).back();
+  if (question.rules.burst_after_hours &&
+      (last.terms.has("max_nodes") || last.is(procured::fleet) ||
+       (last.terms.has("availability") && !last.falls_back_on_demand()))) {
+    warn(study.warnings, "overflow_is_limited",
+         fmt::format("A job that leaves is taken to start at once, but {} cannot always take it. Real waits "
+                     "would be longer.",
+                     last.name));
+  }
   if (option.is_existing() && study.sizes.back().nodes > option.terms.number("nodes")) {
     warn(study.warnings, "beyond_existing",
          fmt::format("{} has {}. Further ones are priced at their market value too.", option.name,

@@ -41,6 +41,8 @@ class Spender {
 
     const double most = most_units();
     AffordableFleet fleet = with_units(most);
+    Pricer larger = alone(std::min(most + 1, largest_fleet()));
+    fleet.is_held_by_limit = capital_of(larger) <= amount_ + negligible_amount;
     if (!fleet.keeps_up()) fleet.capital_to_keep_up = capital_to_keep_up(most);
     if (fleet.waits.longest > 0) return fleet;
     return with_units(

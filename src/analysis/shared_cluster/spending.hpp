@@ -14,6 +14,8 @@ struct AffordableFleet {
   double yearly_running_cost = 0;  ///< Of its own, before tax: the mean over its months in service.
   double work_over_capacity = 0;   ///< See `QueuedFleet`.
   Waits waits;
+  bool is_held_by_limit =
+      false;  ///< The sum would buy more, but a limit of the plan or of supply forbids it.
   std::optional<double> capital_to_keep_up;  ///< Where this fleet does not.
 
   [[nodiscard]] bool keeps_up() const { return work_over_capacity <= 1 + rounding_slack; }

@@ -17,7 +17,7 @@ namespace {
 NodeRange parse_node_range(const std::string& text) {
   const std::vector<std::string> parts = split(text, ':');
   if (parts.empty() || parts.size() != static_cast<std::size_t>(std::ranges::count(text, ':')) + 1 ||
-      parts.size() > 3)
+      parts.size() > 3 || text.find('-', 1) != std::string::npos || contains(text, ".."))
     throw BadValue(in_quotes(text) + " is not a range of nodes",
                    "write LOW:HIGH, as in 4:12, or LOW:HIGH:STEP");
   const std::vector<double> counts =
