@@ -3,7 +3,7 @@
 #   ./setup.sh compare ...       runs gputco with these arguments (any command will do)
 #   ./setup.sh test              runs the tests
 #   ./setup.sh bench             runs the benchmarks; --help gives its flags
-#   ./setup.sh calibrate         fits the speed model again, and rewrites its constants, the GPUs' speeds and their pages
+#   ./setup.sh calibrate         rewrites the speed model's constants, the GPUs' speeds, the index of rents and their pages
 #   ./setup.sh install [PREFIX]  installs it, under ~/.local unless told otherwise
 #   ./setup.sh package           makes a .deb and a tarball in build/packages
 #   ./setup.sh packages NAME...  only installs these packages

@@ -323,6 +323,8 @@ diff:
       new_total or null: number
       change or null: number
       change_share or null: number
+      old_nodes or null if any: number
+      new_nodes or null if any: number
       causes: [{cause: string, amount: number}]
       lines: [{id: string, old_total: number, new_total: number, change: number}]
   inputs: [{path: string, cause: string, old: any, new: any}]
@@ -535,6 +537,26 @@ risk:
   ranges:
     - {name: string, inputs: [string], distribution: string, effect: string, low: number, likely or null: number, high: number, origin: *origin}
 
+backtest:
+  <<: *common
+  currency: string
+  horizon_months: integer
+  verdict: string
+  options: [{name: string, base_npv: number, paths_won: integer, whole_paths_won: integer, mean_regret: number, worst_regret: number}]
+  history: [{gpu: string, from: string, months: integer, is_short: boolean, cheapest: string, options: [{name: string, npv: number}]}]
+
+history:
+  <<: *common
+  currency: string
+  gpu: string
+  verdict: string
+  series:
+    - &record
+      kind: string
+      usd_per_gpu_hour or null: number
+      dearer_quarters or null: integer
+      quarters: [{quarter: string, usd_per_gpu_hour: number}]
+
 score:
   <<: *common
   currency: string
@@ -577,6 +599,7 @@ quote:
   flags: [{code: string, message: string, ask: string}]
   lines: [{id: string, total: number}]
   market: [{offer: string, price_per_gpu_hour: number, as_of or null: string, source: string}]
+  history or null if any: *record
 
 # What the library's `run` returns for a command that has no JSON of its own.
 output:

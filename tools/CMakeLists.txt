@@ -1,4 +1,4 @@
-# Fits the speed model. As a test, it checks that the committed constants and page are what it gives.
+# Fits the speed model and the index of rents. As a test, it checks that the committed tables and pages are what it gives.
 gputco_glob_sources(calibration_sources . calibration)
 add_executable(gputco_calibrate ${calibration_sources})
 gputco_configure(gputco_calibrate)

@@ -191,9 +191,10 @@ void read_supplied_table(Source& source, Catalog& catalog) {
 
 Catalog builtin_catalog(bool with_prices) {
   Catalog catalog;
-  for (const std::string_view name : {"gpus.csv", "speeds.csv", "speed_constants.csv", "regions.csv",
-                                      "providers.csv", "defaults.csv", "supply.csv", "country_defaults.csv",
-                                      "system_defaults.csv", "systems.csv", "offers.csv", "contracts.csv"}) {
+  for (const std::string_view name :
+       {"gpus.csv", "speeds.csv", "speed_constants.csv", "regions.csv", "providers.csv", "defaults.csv",
+        "supply.csv", "country_defaults.csv", "system_defaults.csv", "rent_ranges.csv", "systems.csv",
+        "offers.csv", "contracts.csv"}) {
     if (!with_prices && name == "systems.csv") break;
     Source source = Source::of_text(std::string(name), embedded_file(name));
     read_supplied_table(source, catalog);

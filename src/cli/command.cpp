@@ -27,6 +27,7 @@ const std::vector<Command>& commands() {
       lock_command(),
       catalog_list_command(),
       catalog_show_command(),
+      catalog_history_command(),
       catalog_import_command(),
       catalog_lint_command(),
       catalog_update_command(),

@@ -100,6 +100,7 @@ struct Command {
 [[nodiscard]] Command quote_command();
 [[nodiscard]] Command catalog_list_command();
 [[nodiscard]] Command catalog_show_command();
+[[nodiscard]] Command catalog_history_command();
 [[nodiscard]] Command catalog_import_command();
 [[nodiscard]] Command catalog_lint_command();
 [[nodiscard]] Command catalog_update_command();

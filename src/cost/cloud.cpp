@@ -15,8 +15,10 @@ void add_credits(const Inputs& terms, Costing& costing) {
 }  // namespace
 
 Formula list_price(const Inputs& terms, const Formula& month) {
-  return terms.has("price_per_gpu_hour") ? terms.as_of("price_per_gpu_hour", month) * terms["gpus_per_node"]
-                                         : terms.as_of("price_per_node_hour", month);
+  const Formula price = terms.has("price_per_gpu_hour")
+                            ? terms.as_of("price_per_gpu_hour", month) * terms["gpus_per_node"]
+                            : terms.as_of("price_per_node_hour", month);
+  return price * terms.as_of("price_factor", month);
 }
 
 Formula net_of_terms(const Inputs& terms, const Formula& price) {

@@ -223,7 +223,9 @@ Formula fleet_size(const CostInputs& given, const Inputs& purchase, const Formul
     costing.nodes = costing.nodes.value_or(0) + nodes;
     return nodes;
   }
-  if (!purchase.has("nodes")) {
+  if (!given.option.settled_sizes.empty()) {
+    nodes = given.option.settled_sizes.at(costing.sizes.size());
+  } else if (!purchase.has("nodes")) {
     nodes = given.option.overflow().empty() ? needed_size(given, first, last, costing)
                                             : searched_size(given, costing);
   }

@@ -239,6 +239,15 @@ Warnings Pricer::warnings() {
   return found;
 }
 
+std::vector<Option> Pricer::settled_chain() {
+  std::vector<Option> links;
+  for (const Costing* link = &costing_; link != nullptr; link = link->overflow.get()) {
+    links.emplace_back(*link->option).settled_sizes =
+        mapped(link->sizes, [&](const Formula& size) { return values().value(size); });
+  }
+  return links;
+}
+
 void PricerSet::add(const Case& resolved, const Option& option) {
   values_ += pricers_.emplace_back(resolved, option).count_values();
 }

@@ -93,6 +93,8 @@ class Pricer {
   /// The sizes that it has found for a limit on waits, as settings of `nodes_for_wait`.
   [[nodiscard]] std::vector<Setting> sizes_for_wait();
   [[nodiscard]] Warnings warnings();
+  /// The option and its overflows, with every fleet held at the sizes that it has here.
+  [[nodiscard]] std::vector<Option> settled_chain();
 
   [[nodiscard]] const Option& option() const { return *costing_.option; }
   [[nodiscard]] const SharedInputs& shared() const { return shared_; }

@@ -107,6 +107,10 @@ class Contract {
     return list_price(terms_, signed_in + 1);
   }
 
+  [[nodiscard]] Formula upfront_fee_of(const Formula& signed_in) const {
+    return terms_["upfront_per_node"] * terms_.as_of("price_factor", signed_in + 1);
+  }
+
   /// A price is fixed for a term, and a quote holds for the start that its option names.
   [[nodiscard]] Formula price(const Formula& list, const Formula& signed_in) const {
     return net_of_terms(terms_, list) *
@@ -118,7 +122,7 @@ class Contract {
   /// A month's share of all that a term costs, with sales tax.
   [[nodiscard]] Formula monthly_cost(const Formula& signed_in) const {
     return nodes(signed_in) *
-           price(list_price_of(signed_in) * hours_per_month + terms_["upfront_per_node"] / length_,
+           price(list_price_of(signed_in) * hours_per_month + upfront_fee_of(signed_in) / length_,
                  signed_in) *
            (1 + terms_["sales_tax"]);
   }
@@ -130,7 +134,7 @@ class Contract {
   /// A renewal that the horizon cuts short is charged pro rata; the first term never is.
   [[nodiscard]] Formula upfront(const Formula& signed_in) const {
     const Formula prepaid = terms_["prepaid"] * list_price_of(signed_in) * length_ * hours_per_month;
-    const Formula whole = nodes(signed_in) * price(terms_["upfront_per_node"] + prepaid, signed_in);
+    const Formula whole = nodes(signed_in) * price(upfront_fee_of(signed_in) + prepaid, signed_in);
     return renews_ ? whole * months_within_horizon(signed_in) / length_ : whole;
   }
 

@@ -29,8 +29,8 @@ std::string render_axis(const std::vector<std::pair<std::size_t, std::string>>& 
 }
 
 std::string render_chart(const LineChart& chart, const Currency& currency, std::size_t width) {
-  double low = 0;
-  double high = 1e-9;
+  double low = chart.starts_at_zero ? 0 : chart.lines.front().amounts.front().value_or(0);
+  double high = low + 1e-9;
   for (const LineChart::Line& line : chart.lines) {
     low = std::min(low, std::ranges::min(line.amounts).value_or(0));
     high = std::max(high, std::ranges::max(line.amounts).value_or(0));
@@ -71,8 +71,9 @@ std::string render_chart(const LineChart& chart, const Currency& currency, std::
   };
   text += indent.substr(1) + "+" + std::string(columns, '-') + "\n" + indent +
           render_axis(mapped(chart.ticks, at_column), columns + 4) + "\n";
-  return text +
-         render_paragraph(legend + (chart.mark ? "X payback   " : "") + "(months)", width, indent, indent);
+  return text + render_paragraph(
+                    legend + (chart.mark ? "X " + chart.mark_name + "   " : "") + "(" + chart.unit + ")",
+                    width, indent, indent);
 }
 
 }  // namespace gputco

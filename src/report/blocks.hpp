@@ -75,6 +75,10 @@ struct LineChart {
   std::vector<Step> ticks;
   std::vector<Line> lines;
   std::optional<Step> mark;
+  // These three are for text alone.
+  std::string unit = "months";
+  std::string mark_name = "payback";
+  bool starts_at_zero = true;
 };
 
 /// The cost lines of each option, on one scale.

@@ -33,6 +33,10 @@ std::string with_sign(double value, const std::string& text) {
   return value > 0 ? "+" + text : text;
 }
 
+std::optional<double> nodes_of(const SavedOption* option) {
+  return option != nullptr ? option->nodes : std::nullopt;
+}
+
 Json signed_amount(double amount, const Currency& currency) {
   return is_money(amount) ? Json(with_sign(amount, currency.amount(amount))) : Json();
 }
@@ -47,6 +51,21 @@ std::string summary(const OptionChange& option, const Currency& currency) {
                      share ? " (" + show_share(std::abs(*share), 2) + ")" : "", change > 0 ? "more" : "less",
                      alone ? "all" : "most",
                      cause_names.at(static_cast<std::size_t>(largest - option.by_cause.begin())));
+}
+
+std::string describe_resizing(const std::vector<OptionChange>& options) {
+  std::vector<std::string> clauses;
+  for (const OptionChange& option : options) {
+    if (option.is_resized())
+      clauses.push_back(fmt::format("{} has {}, not {}", option.name,
+                                    show_count(option.after->nodes.value(), "node"),
+                                    show_number(option.before->nodes.value())));
+  }
+  if (clauses.empty()) return {};
+  return join(clauses, "; ") + (std::ranges::any_of(options, &OptionChange::is_sized_afresh)
+                                    ? ". A fleet that states no size is sized afresh: if it is signed or "
+                                      "bought, state its `nodes`, or use `gputco review`."
+                                    : ".");
 }
 
 std::string headline(const Snapshot& before, const Snapshot& after,
@@ -69,6 +88,8 @@ std::string headline(const Snapshot& before, const Snapshot& after,
           fmt::format("{} {} {}.", listed(names), names.size() == 1 ? "is" : "are", name_of(status)));
   }
   if (sentences.empty()) sentences.emplace_back("No total has changed.");
+  if (std::string resizing = describe_resizing(options); !resizing.empty())
+    sentences.push_back(std::move(resizing));
   const SavedOption& was = before.options.at(0);
   const SavedOption& is = after.options.at(0);
   if (was.total && is.total && was.name != is.name)
@@ -94,6 +115,8 @@ Json option_data(const OptionChange& option) {
                        {"new_total", total_of(option.after)},
                        {"change", option.change},
                        {"change_share", share_changed(option)},
+                       {"old_nodes", nodes_of(option.before)},
+                       {"new_nodes", nodes_of(option.after)},
                        {"causes", causes},
                        {"lines", lines}});
 }
@@ -104,6 +127,16 @@ Table diff_rows(const Difference& changes) {
   for (const OptionChange& option : changes.options) {
     table.rows.push_back({option.name, "total", name_of(option.status()), total_of(option.before),
                           total_of(option.after), option.change, share_changed(option), currency.code()});
+    if (option.is_resized())
+      table.rows.push_back(
+          {option.name,
+           "nodes",
+           fmt::format("{} to {}", option.before->nodes.value(), option.after->nodes.value()),
+           {},
+           {},
+           {},
+           {},
+           currency.code()});
     for (const LineChange& line : option.lines) {
       const double change = line.after - line.before;
       table.rows.push_back({option.name, "line", line.id, line.before, line.after, change,

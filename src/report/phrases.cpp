@@ -79,6 +79,11 @@ std::string describe_payback(const Case& resolved, const PaybackResult& result) 
                      show_fixed(*result.plain.months, 1), undiscounted ? "" : " (" + discounted + ")");
 }
 
+std::string_view describe_market(RentKind kind) {
+  constexpr std::array<std::string_view, 3> markets{"at GPU clouds", "at hyperscalers", "on spot"};
+  return markets.at(static_cast<std::size_t>(kind));
+}
+
 LineChart payback_chart(const PaybackResult& result, const Calendar& calendar) {
   LineChart chart{"Month", "Spent so far"};
   const int horizon = static_cast<int>(result.prices[0].payback_cash.size()) - 1;

@@ -21,6 +21,8 @@ namespace gputco {
 [[nodiscard]] std::string name_as_part(const Option& option);
 /// Whether its rent is the catalog's median of published contracts.
 [[nodiscard]] bool has_typical_price(const Option& option);
+/// "at GPU clouds", "on spot".
+[[nodiscard]] std::string_view describe_market(RentKind kind);
 /// A sentence on the discount rate and on tax.
 [[nodiscard]] std::string describe_discounting(const Section& top);
 /// The scenario's name, or a general title.

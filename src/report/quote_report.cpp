@@ -7,6 +7,7 @@
 
 #include "base/strings.hpp"
 #include "report/phrases.hpp"
+#include "report/rent_record_report.hpp"
 
 namespace gputco {
 namespace {
@@ -116,6 +117,7 @@ Report quote_report(const Record& quote, const VettedQuote& vetted, Date today) 
   data.set("flags", flags);
   data.set("lines", lines.objects());
   data.set("market", market.objects());
+  data.set("history", vetted.record ? record_data(*vetted.record) : Json());
 
   Blocks blocks{Verdict{verdict}};
   add_paragraph(blocks, market_notes(vetted, quote.currency()));
@@ -126,6 +128,15 @@ Report quote_report(const Record& quote, const VettedQuote& vetted, Date today) 
   market.columns = {{"Offer"}, {"GPU-hour", Shown::price}, {"As of"}};
   for (Cells& row : market.rows) row.pop_back();
   if (held) add_section(blocks, market_name(*held, *vetted.gpu), market);
+  if (vetted.record) {
+    add_section(
+        blocks, "Against the record",
+        Paragraph{describe_record(*vetted.record, "This rent") +
+                  (vetted.commitment
+                       ? " A contract is usually cheaper than on demand, and has no record of its own."
+                       : "")});
+    blocks.emplace_back(record_chart(*vetted.record, "this rent", vetted.exchange_rate.value_or(1)));
+  }
   return {"gputco.quote/1", quote.currency(), warnings, ready(data), ready(tidy), ready(blocks)};
 }
 

@@ -15,7 +15,7 @@ namespace gputco {
 namespace {
 
 constexpr std::array<std::string_view, 3> shape_names{"uniform", "triangular", "log-normal"};
-constexpr std::array<std::string_view, 3> effect_names{"replaces", "multiplies", "adds"};
+constexpr std::array<std::string_view, 4> effect_names{"replaces", "multiplies", "adds", "compounds"};
 
 Json spread_figure(const OptionOdds& odds, double NpvSpread::* figure) {
   return odds.spread ? Json(*odds.spread.*figure) : Json();
@@ -36,7 +36,14 @@ Table tidy_odds(const Risk& risk) {
   return table;
 }
 
+std::string describe_rent_range(const UncertainRange& range, RentKind kind) {
+  return fmt::format("Rents {}: {:+.0f}% to {:+.0f}% a year, all together, in four draws of five; {}",
+                     describe_market(kind), 100 * (range.distribution.low - 1),
+                     100 * (range.distribution.high - 1), range.origin->text());
+}
+
 std::string describe_range(const UncertainRange& range, const Currency& currency) {
+  if (range.rent_kind) return describe_rent_range(range, *range.rent_kind);
   const VariedInput& first = range.inputs.front();
   const bool as_values = range.effect == UncertainRange::Effect::replaces ||
                          (range.inputs.size() == 1 && range.effect == UncertainRange::Effect::multiplies);

@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "catalog/constants.hpp"
+#include "catalog/rent_history.hpp"
+#include "resolve/load.hpp"
 #include "resolve/relative_speed.hpp"
 #include "resolve/uncertainty.hpp"
 
@@ -50,14 +52,37 @@ std::vector<VariedInput> positive_values(const Scenario& scenario, Key key) {
   return filtered(inputs, [](const VariedInput& input) { return input.current > 0; });
 }
 
-std::vector<VariedInput> rent_changes(const Scenario& scenario) {
+/// Of the options of one kind, or of all.
+std::vector<VariedInput> rent_changes(const Scenario& scenario, std::optional<RentKind> kind) {
   std::vector<VariedInput> inputs;
   for (const Option& option : scenario.options) {
-    if (option.ruled_out.empty() && option.is(procured::cloud))
+    if (option.ruled_out.empty() && option.is(procured::cloud) && (!kind || option.rent_kind() == kind))
       std::ranges::copy(values_or_standard(scenario, &option, "price_change_per_year"),
                         std::back_inserter(inputs));
   }
   return inputs;
+}
+
+/// A lock file without the record's ranges keeps the one range for all rents that it was written under.
+void add_rent_ranges(const Case& resolved, std::vector<UncertainRange>& ranges) {
+  std::vector<UncertainRange> by_kind;
+  for (const RentKind kind : rent_kinds) {
+    const std::optional<RentRange> range =
+        rent_range(*resolved.source()->catalog, kind, resolved.calendar().horizon_months);
+    if (!range) {
+      add_range("rent_change", rent_changes(resolved.settings(), std::nullopt), ranges);
+      return;
+    }
+    by_kind.push_back({.name = "rent_change of " + std::string(name_of(kind)),
+                       .inputs = rent_changes(resolved.settings(), kind),
+                       .distribution = {Distribution::Shape::log_normal, 1 / range->spread, 1 / range->spread,
+                                        range->spread},
+                       .effect = UncertainRange::Effect::compounds,
+                       .origin = range->origin,
+                       .rent_kind = kind});
+  }
+  std::ranges::copy_if(by_kind, std::back_inserter(ranges),
+                       [](const UncertainRange& range) { return !range.inputs.empty(); });
 }
 
 /// One draw moves the speed of all options and purchases with the same GPU.
@@ -93,7 +118,7 @@ std::vector<UncertainRange> default_ranges(const Case& resolved) {
   // A forecast of growth may be wrong in its size as well as in its hours.
   if (!top.has("workload.gpus") || top.is_scheduled("workload.gpus"))
     add_range("demand", values_or_standard(scenario, nullptr, "workload.scale"), ranges);
-  add_range("rent_change", rent_changes(scenario), ranges);
+  add_rent_ranges(resolved, ranges);
   add_range("value_loss", positive_values(scenario, "value_loss_per_year"), ranges);
   add_range("resale", positive_values(scenario, "resale_share"), ranges);
   add_range("electricity", positive_values(scenario, "electricity_per_kwh"), ranges);

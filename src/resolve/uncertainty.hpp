@@ -14,8 +14,8 @@ namespace gputco {
 
 /// One draw moves all of its inputs together.
 struct UncertainRange {
-  /// What a drawn number does to an input.
-  enum class Effect : std::uint8_t { replaces, multiplies, adds };
+  /// What a drawn number does to an input. A factor compounds with a yearly change.
+  enum class Effect : std::uint8_t { replaces, multiplies, adds, compounds };
 
   std::string name;
   std::vector<VariedInput> inputs;
@@ -24,11 +24,13 @@ struct UncertainRange {
   SharedOrigin origin;
   /// Above 0, it is drawn from only this many equally likely values, because each needs a model of its own.
   std::size_t grid_points = 0;
+  std::optional<RentKind> rent_kind;  ///< Of a default range that moves the rents of one market.
 
   /// Within what the input's key allows, and whole where it must be.
   [[nodiscard]] double value_of(const VariedInput& input, double drawn) const {
     if (effect == Effect::multiplies) drawn *= input.current.value_or(0);
     if (effect == Effect::adds) drawn += input.current.value_or(0);
+    if (effect == Effect::compounds) drawn = (drawn * (1 + input.current.value_or(0))) - 1;
     const Field& field = input.field();
     return std::clamp(field.is_whole() ? std::round(drawn) : drawn, input.slot.point ? 0 : field.type.least,
                       field.type.most);

@@ -30,6 +30,7 @@ SavedOption saved_option(const Document& document, const Node& node) {
     throw InputError(document.position(node), "a saved option has no name", std::string(save_again));
   if (node["feasible"].text == "false") return option;
   option.total = number_in(document, node, "total");
+  option.nodes = plain_number(node["nodes"].text);
   for (const Node& line : node["lines"].children)
     option.lines.emplace_back(line["id"].text, number_in(document, line, "total"));
   return option;

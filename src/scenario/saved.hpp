@@ -14,7 +14,8 @@ struct SavedOption {
   std::string name;
   std::optional<double> total;  ///< Nothing when it cannot do the work.
   std::vector<std::pair<std::string, double>> lines;
-  bool listed = true;  ///< False for an option from the catalog that is not on the shortlist.
+  std::optional<double> nodes;  ///< Of a fleet; for a contract, in its first term.
+  bool listed = true;           ///< False for an option from the catalog that is not on the shortlist.
 };
 
 /// The figures of a comparison, with the resolved scenario that gave them.

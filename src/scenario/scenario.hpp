@@ -6,6 +6,7 @@
 
 #include "base/figures.hpp"
 #include "base/lists.hpp"
+#include "catalog/rent_kind.hpp"
 #include "scenario/key.hpp"
 #include "scenario/section.hpp"
 #include "scenario/setting.hpp"
@@ -61,6 +62,8 @@ struct Option {
   std::optional<Setting> supply_of_fallback;  ///< For spot, the `max_gpus` that its on-demand row states.
   std::vector<Key> us_figures;  ///< Its defaults that are American, in a scenario that is set elsewhere.
   std::optional<SettledUse> settled_use;
+  /// Where an analysis holds a fleet at the sizes that were planned: one for each term that is sized afresh.
+  std::vector<double> settled_sizes;
 
   [[nodiscard]] Procurement procurement() const;
   [[nodiscard]] bool is(Procurements set) const { return set.has(procurement()); }
@@ -85,6 +88,10 @@ struct Option {
   /// Whether it is spot or a marketplace, which a buyer may not want to rely on.
   [[nodiscard]] bool is_unsteady() const {
     return procurement() == Procurement::spot || terms.text("provider_kind") == "marketplace";
+  }
+  /// The market that the rent of a cloud option follows.
+  [[nodiscard]] RentKind rent_kind() const {
+    return rent_kind_of(terms.text("provider_kind"), procurement());
   }
   /// The option that takes its overflow, if any.
   [[nodiscard]] std::string_view overflow() const;

@@ -1,5 +1,5 @@
-// Fits the speed model and derives GPUs' relative speeds from data/measured/. `write` rewrites their tables
-// and pages; `check` compares them.
+// Fits the speed model, and derives GPUs' relative speeds and the index of rents, from data/measured/.
+// `write` rewrites their tables and pages; `check` compares them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +7,9 @@
 #include <cstdio>
 #include <exception>
 
+#include "base/lists.hpp"
 #include "calibration/pages.hpp"
+#include "calibration/rent_ranges.hpp"
 #include "catalog/reader.hpp"
 #include "text/files.hpp"
 
@@ -56,7 +58,16 @@ bool beats_baseline(std::string_view name, const Validation& validation) {
   return false;
 }
 
-bool calibrate(const std::string& root, bool write) {
+bool calibrate_rents(const std::string& root, bool write) {
+  const std::string page = root + "/docs/history.md";
+  const std::vector<IndexedRents> index = index_rents(root + "/data/measured/rents.csv");
+  const std::array passed{keep_current(root + "/data/rent_index.csv", rent_index_csv(index), write),
+                          keep_current(root + "/data/rent_ranges.csv", rent_ranges_csv(index), write),
+                          keep_current(page, with_rent_ranges(text_of_file(page), index), write)};
+  return !includes(passed, false);
+}
+
+bool calibrate_speeds(const std::string& root, bool write) {
   const std::string table = root + "/data/speed_constants.csv";
   const std::string accuracy_page = root + "/docs/accuracy.md";
   const std::string speeds_page = root + "/docs/speeds.md";
@@ -84,7 +95,7 @@ bool calibrate(const std::string& root, bool write) {
           write),
       keep_current(root + "/data/speeds.csv", speeds_csv(speeds, date_of_fit(text_of_file(table))), write),
       keep_current(speeds_page, with_speeds(text_of_file(speeds_page), speeds), write)};
-  return std::ranges::count(passed, false) == 0;
+  return !includes(passed, false);
 }
 
 }  // namespace
@@ -94,7 +105,8 @@ int main(int argc, char** argv) {
   try {
     const std::vector<std::string> words(argv + 1, argv + argc);
     if (words.size() == 2 && (words[0] == "write" || words[0] == "check")) {
-      return gputco::calibration::calibrate(words[1], words[0] == "write") ? 0 : 1;
+      const bool rents_pass = gputco::calibration::calibrate_rents(words[1], words[0] == "write");
+      return gputco::calibration::calibrate_speeds(words[1], words[0] == "write") && rents_pass ? 0 : 1;
     }
     std::fputs("usage: gputco_calibrate write|check PROJECT_FOLDER\n", stderr);
   } catch (const std::exception& error) {

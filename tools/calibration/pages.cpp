@@ -88,14 +88,6 @@ std::string group_table(std::string_view heading, const Validation& validation) 
          score_line("Every row", score_of(validation, [](const Measurement&) { return true; }));
 }
 
-void replace_table(std::string& page, std::string_view name, const std::string& table) {
-  const std::string marker = fmt::format("<!-- calibrate: {} -->\n", name);
-  const std::size_t start = page.find(marker);
-  const std::size_t end = page.find("<!-- end -->", start);
-  if (end == std::string::npos) throw std::runtime_error("the page lacks the marker " + marker);
-  page.replace(start, end - start, marker + table);
-}
-
 /// Removes the number that the text begins with.
 std::string_view take_number(std::string_view& text) {
   const std::string_view number = text.substr(0, text.find_first_not_of("0123456789."));
@@ -115,6 +107,14 @@ bool nearly_same_number(std::string_view left, std::string_view right) {
 }
 
 }  // namespace
+
+void replace_table(std::string& page, std::string_view name, const std::string& table) {
+  const std::string marker = fmt::format("<!-- calibrate: {} -->\n", name);
+  const std::size_t start = page.find(marker);
+  const std::size_t end = page.find("<!-- end -->", start);
+  if (end == std::string::npos) throw std::runtime_error("the page lacks the marker " + marker);
+  page.replace(start, end - start, marker + table);
+}
 
 std::string date_of_fit(const std::string& table) {
   constexpr std::size_t length = std::string_view("2026-01-01").size();

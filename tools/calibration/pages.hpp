@@ -8,6 +8,8 @@
 
 namespace gputco::calibration {
 
+/// Puts the table between the page's markers of that name.
+void replace_table(std::string& page, std::string_view name, const std::string& table);
 /// data/speed_constants.csv, with new values in the rows whose source begins with "fitted".
 [[nodiscard]] std::string with_constants(const std::string& table, const SpeedConstants& constants);
 /// docs/accuracy.md, with new tables between its markers.

@@ -23,7 +23,8 @@ constexpr NewCauses bit_of(Cause cause) {
 }
 
 bool is_price(const Field& field) {
-  constexpr std::array<std::string_view, 10> groups{"exchange_rate",
+  constexpr std::array<std::string_view, 11> groups{"exchange_rate",
+                                                    "price_factor",
                                                     "colocation_change_per_year",
                                                     "discount",
                                                     "managed_premium",
@@ -250,6 +251,8 @@ Difference difference(Snapshot older, Snapshot newer) {
       change.change = *change.after->total - *change.before->total;
       change.lines = line_changes(*change.before, *change.after);
       split_by_cause(before, after, change);
+      const Option* now = after.scenario ? after.scenario->find(option.name) : nullptr;
+      change.is_sized_afresh = change.is_resized() && now != nullptr && !now->states_size();
     }
     if (!side->scenario) {
       warn(result.warnings, "no_inputs",

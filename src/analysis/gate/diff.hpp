@@ -37,8 +37,12 @@ struct OptionChange {
   std::optional<double> change;         ///< Where both can do the work.
   std::array<double, 4> by_cause{};
   std::vector<LineChange> lines;
+  bool is_sized_afresh = false;  ///< Whether its size has changed, and the new version does not state it.
 
   [[nodiscard]] ChangeStatus status() const;
+  [[nodiscard]] bool is_resized() const {
+    return change && before->nodes && after->nodes && before->nodes != after->nodes;
+  }
 };
 
 struct InputChange {

@@ -24,6 +24,7 @@ Snapshot take_snapshot(const ScenarioRequest& request, Files& files, CatalogCach
         SavedOption{.name = outcome.option->name, .listed = includes(shortlist, outcome.option)});
     if (!outcome.price) continue;
     option.total = outcome.price->total;
+    option.nodes = outcome.price->nodes;
     for (const LedgerLine& line : outcome.price->ledger.lines)
       option.lines.emplace_back(line.id, total(line.amounts));
   }

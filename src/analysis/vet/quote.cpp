@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 
 #include "base/strings.hpp"
@@ -12,24 +11,12 @@
 namespace gputco {
 namespace {
 
-std::optional<PriceMarket> market_of(const Catalog& catalog, const VettedQuote& vetted,
-                                     const std::string& kind, int term_months) {
-  std::map<std::string, const Offer*> cheapest;
-  for (const Offer& offer : catalog.offers()) {
-    if (offer.gpu != vetted.gpu->id || offer.pricing == Procurement::spot ||
-        offer.term_months != term_months || !offer.suspect.empty() || offer.provider == typical_provider)
-      continue;
-    const Offer*& known = cheapest[offer.provider];
-    if (known == nullptr || offer.effective_per_gpu_hour() < known->effective_per_gpu_hour()) known = &offer;
-  }
-  PriceMarket market{kind, term_months};
-  for (const auto& [provider, offer] : cheapest) {
-    if (kind.empty() || catalog.provider_kind(provider) == kind) market.offers.push_back(offer);
-  }
-  if (market.offers.empty()) return std::nullopt;
-  std::ranges::stable_sort(market.offers, {}, &Offer::effective_per_gpu_hour);
-  const auto price = [&](std::size_t i) { return vetted.price_of(*market.offers[i]); };
-  market.median = (price((market.offers.size() - 1) / 2) + price(market.offers.size() / 2)) / 2;
+std::optional<PriceMarket> quote_market_of(const Catalog& catalog, const VettedQuote& vetted,
+                                           const std::string& kind, int term_months) {
+  std::optional<PriceMarket> market =
+      market_of(catalog, *vetted.gpu, kind, term_months > 0 ? Procurement::reserved : Procurement::on_demand,
+                term_months);
+  if (market) market->median = from_dollars(market->median, vetted.exchange_rate);
   return market;
 }
 
@@ -42,7 +29,7 @@ std::optional<PriceMarket> term_market_of(const Catalog& catalog, const VettedQu
       terms.emplace(std::abs(std::log(1.0 * offer.term_months / vetted.term_months)), offer.term_months);
   }
   for (const auto& [distance, months] : terms) {
-    if (std::optional<PriceMarket> market = market_of(catalog, vetted, kind, months)) return market;
+    if (std::optional<PriceMarket> market = quote_market_of(catalog, vetted, kind, months)) return market;
   }
   return std::nullopt;
 }
@@ -110,12 +97,15 @@ VettedQuote vet_quote(const Record& quote, const Catalog& catalog) {
   // A contract that someone needs to vet is nearly always a GPU cloud's.
   for (const std::string& kind :
        {vetted.kind.empty() && is_contract ? "gpu-cloud" : vetted.kind, std::string()}) {
-    if (!vetted.on_demand) vetted.on_demand = market_of(catalog, vetted, kind, 0);
+    if (!vetted.on_demand) vetted.on_demand = quote_market_of(catalog, vetted, kind, 0);
     if (!vetted.market && is_contract) vetted.market = term_market_of(catalog, vetted, kind);
     if (!vetted.market) vetted.market = vetted.on_demand;
   }
   if (vetted.commitment && vetted.on_demand)
     vetted.break_even_utilization = vetted.rent_per_gpu_hour / vetted.on_demand->median;
+  if (const RentSeries* series = find_series(builtin_rent_history(), vetted.gpu->id,
+                                             rent_kind_of(vetted.kind, Procurement::on_demand)))
+    vetted.record = {series, vetted.rent_per_gpu_hour / vetted.exchange_rate.value_or(1)};
   vetted.flags = quote_flags(quote, vetted);
   return vetted;
 }

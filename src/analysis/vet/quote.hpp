@@ -4,20 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "catalog/catalog.hpp"
+#include "analysis/vet/rent_record.hpp"
 #include "math/ledger.hpp"
 #include "scenario/record.hpp"
 #include "scenario/scenario.hpp"
 
 namespace gputco {
-
-/// The catalog's prices for one GPU: each provider's cheapest, cheapest first.
-struct PriceMarket {
-  std::string kind;     ///< Empty for all kinds of provider.
-  int term_months = 0;  ///< 0 for on demand.
-  std::vector<const Offer*> offers;
-  double median = 0;  ///< For a GPU-hour, in the quote's currency.
-};
 
 /// Something to ask the provider about. It does not show that anything is wrong.
 struct QuoteFlag {
@@ -34,11 +26,12 @@ struct VettedQuote {
   bool has_fees = false;
   Ledger ledger;  ///< Always busy, over the term or else one month.
   double all_in_per_gpu_hour = 0;
-  double rent_per_gpu_hour = 0;      ///< With fees, but not storage and egress, as catalog prices are.
-  std::optional<double> commitment;  ///< That rent over the term.
-  std::optional<PriceMarket> market;
+  double rent_per_gpu_hour = 0;       ///< With fees, but not storage and egress, as catalog prices are.
+  std::optional<double> commitment;   ///< That rent over the term.
+  std::optional<PriceMarket> market;  ///< The medians of these two are in the quote's currency.
   std::optional<PriceMarket> on_demand;
   std::optional<double> break_even_utilization;  ///< Above 1 where on demand is always cheaper.
+  std::optional<RentInRecord> record;            ///< Of on-demand rents at its kind of provider.
   std::vector<QuoteFlag> flags;
 
   /// For a GPU-hour, in the quote's currency.

@@ -6,6 +6,7 @@
 #include "cli/model_flags.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
+#include "report/backtest_report.hpp"
 #include "report/risk_report.hpp"
 
 namespace gputco {
@@ -25,8 +26,26 @@ void add_range_flag(const std::string& text, Node& uncertainty) {
   uncertainty.children.push_back(std::move(range));
 }
 
+void run_history(const Arguments& arguments, Console& console) {
+  for (const std::string_view flag : {"--range", "--draws", "--seed"}) {
+    if (arguments.has(flag))
+      warn(console.input_warnings, "unused_flag",
+           fmt::format("--history draws nothing, so {} changes nothing.", flag));
+  }
+  const RentHistory history = arguments.has("--rents")
+                                  ? read_rent_history(console.files.open(arguments.text("--rents")))
+                                  : builtin_rent_history();
+  const Backtest backtest =
+      run_backtest(case_from(arguments, console), history, date_from(arguments, console));
+  print_report(backtest_report(backtest), arguments, console);
+}
+
 void run_risk(const Arguments& arguments, Console& console) {
   check_output_flags(arguments);
+  if (arguments.has("--history") || arguments.has("--rents")) {
+    run_history(arguments, console);
+    return;
+  }
   DrawRequest request;
   request.draws = static_cast<std::size_t>(
       whole_number(arguments, "--draws", 1, most_draws).value_or(static_cast<double>(request.draws)));
@@ -51,6 +70,8 @@ Command risk_command() {
       {"--draws", "N", "How many to draw (default 100,000)."},
       {"--seed", "N", "The same seed gives the same result (default 1)."},
       {"--threads", "N", "Without it, one for each core. It never changes the result."},
+      {"--history", "", "In place of draws, replay the decision through every past path of rents."},
+      {"--rents", "FILE", "The same, through your own history: a CSV of gpu,kind,quarter,usd_per_gpu_hour."},
   };
   return {"risk",
           "Weigh the odds",
