@@ -313,6 +313,41 @@ check:
       only_warns: boolean
       message: string
 
+review:
+  <<: *common
+  currency: string
+  horizon_months: integer
+  start: string
+  option: string
+  verdict: string
+  covers: string
+  month_hours: string
+  months:
+    - month: string
+      planned_gpu_hours: number
+      actual_gpu_hours: number
+      planned: number
+      expected: number
+      actual or null: number
+      volume_effect: number
+      price_effect or null: number
+      partial: boolean
+      share_of_month: number
+      has_burst: boolean
+      currency: string
+  planned_total: number
+  forecast_total: number
+  forecast_total_at_actual_prices or null: number
+  demand_ratio: number
+  forecast_by_month: [number]
+  obstacle or null: string
+  stay_or_switch or null:
+    switch_to or null: string
+    npv_of_staying or null: number
+    signed_until or null: string
+    options:
+      - {name: string, npv or null: number, reason or null: string, nodes or null: number, from: string, sale_value or null: number}
+
 diff:
   <<: *common
   currency: string

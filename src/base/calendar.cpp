@@ -11,6 +11,11 @@ std::string WrittenMonth::text() const {
   return is_date ? fmt::format("{:04}-{:02}", count / 12, (count % 12) + 1) : std::to_string(count);
 }
 
+int WrittenMonth::days() const {
+  const auto first_day = [](int month) { return Date::from_civil(month / 12, (month % 12) + 1, 1).value(); };
+  return first_day(count + 1).days_since(first_day(count));
+}
+
 std::optional<int> Calendar::number_of(WrittenMonth month) const {
   if (!month.is_date) return month.count;
   return start ? std::optional(month.count - WrittenMonth::of(*start).count + 1) : std::nullopt;

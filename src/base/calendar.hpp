@@ -15,6 +15,8 @@ struct WrittenMonth {
   [[nodiscard]] static WrittenMonth of(Date date) { return {(date.year() * 12) + date.month() - 1, true}; }
   /// "18" or "2027-12".
   [[nodiscard]] std::string text() const;
+  /// Of a date.
+  [[nodiscard]] int days() const;
   friend bool operator==(WrittenMonth, WrittenMonth) = default;
 };
 

@@ -23,6 +23,7 @@ const std::vector<Command>& commands() {
       score_command(),
       quote_command(),
       check_command(),
+      review_command(),
       diff_command(),
       lock_command(),
       catalog_list_command(),

@@ -106,6 +106,7 @@ struct Command {
 [[nodiscard]] Command catalog_update_command();
 [[nodiscard]] Command init_command();
 [[nodiscard]] Command check_command();
+[[nodiscard]] Command review_command();
 [[nodiscard]] Command diff_command();
 [[nodiscard]] Command lock_command();
 [[nodiscard]] Command schema_command();

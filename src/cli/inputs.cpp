@@ -110,6 +110,23 @@ std::optional<double> number_like(const Arguments& arguments, std::string_view f
   return setting ? std::optional(setting->number()) : std::nullopt;
 }
 
+UsageOptions usage_options_from(const Arguments& arguments) {
+  return {.columns = split(arguments.text("--columns"), ','),
+          .gpu_column = arguments.text("--gpu-column"),
+          .time_zone = arguments.text("--timezone"),
+          .from = arguments.read("--from", [](const std::string& text) { return parse_date(text); }),
+          .to = arguments.read("--to", parse_last_day),
+          .time_zone_at = arguments.position("--timezone"),
+          .to_at = arguments.position("--to")};
+}
+
+void refuse_repeated_files(const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    if (std::ranges::count(files, file) > 1)
+      throw InputError({file}, "the file is named twice", "name it once");
+  }
+}
+
 const Flags& import_flags() {
   static const Flags flags{
       {"--provider", "NAME", "Whose prices these are, where neither the file nor its name says."},

@@ -40,6 +40,8 @@ void add_flags_as_keys(const Arguments& arguments, std::span<const Flag> flags, 
 inline constexpr Flag fleet_flag{
     "--option", "NAME",
     "The owned or reserved option. Without it, the only one, or the catalog's cheapest system."};
+inline constexpr Flag covers_flag{
+    "--covers", "NAME", "What the cost of monthly totals includes: rent, running (the default) or all."};
 inline constexpr Flag between_flag{
     "--between", "A B", "The two options. Without it, the cheapest owned and the cheapest rented."};
 /// The two options of that flag, in the case of the first operand.
@@ -50,6 +52,11 @@ inline constexpr Flag between_flag{
 /// A flag's value, read and checked as that of a scenario's key, in US dollars.
 [[nodiscard]] std::optional<Setting> setting_from(const Arguments& arguments, std::string_view flag, Key key);
 [[nodiscard]] std::optional<double> number_like(const Arguments& arguments, std::string_view flag, Key key);
+
+/// From `log_flags`.
+[[nodiscard]] UsageOptions usage_options_from(const Arguments& arguments);
+/// Throws InputError.
+void refuse_repeated_files(const std::vector<std::string>& files);
 
 /// What a price file may leave unsaid.
 [[nodiscard]] const Flags& import_flags();

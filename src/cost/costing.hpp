@@ -134,9 +134,11 @@ struct Costing {
   Formula network;             ///< What its own fabric costs.
   Formula passed_on_cash;      ///< What it pays for the work that it does not do itself.
   Formula data_cash;           ///< Its own storage and egress.
-  Formula sales;               ///< What selling hardware brings in, as a negative amount.
-  Flow outside_payback;        ///< Loans, and the sales at the horizon.
-  Flow outside_upfront;        ///< A forgone sale, which costs no cash upfront.
+  Formula hourly_cash;         ///< What it pays by the hour, for nodes or power, before sales tax.
+  Formula rent;          ///< What a provider bills for its nodes, with each prepayment spread over its term.
+  Formula sales;         ///< What selling hardware brings in, as a negative amount.
+  Flow outside_payback;  ///< Loans, and the sales at the horizon.
+  Flow outside_upfront;  ///< A forgone sale, which costs no cash upfront.
   std::vector<Remark> failures;
   std::vector<Remark> warnings;
   std::optional<Demand> passed_on;
@@ -149,6 +151,10 @@ struct Costing {
   void add(std::string_view id, const Flow& flow, FlowKind kind = FlowKind::operating);
   /// A cost that is deductible as it is paid.
   void add_expense(std::string_view id, const Formula& amount) { add(id, {amount, amount}); }
+  void add_hourly_expense(std::string_view id, const Formula& amount) {
+    add_expense(id, amount);
+    hourly_cash = hourly_cash + amount;
+  }
 
   [[nodiscard]] Flow sum() const;
   /// Without those that stand for other links.

@@ -156,22 +156,23 @@ void cost_hourly(const CostInputs& given, Costing& costing) {
   costing.busy_node_hours = node_hours(
       terms, own, goodput, limited && !passes_on ? std::optional(terms["max_nodes"]) : std::nullopt);
   const Formula node_price = named("node_price", "$/node-hour", rent(terms, price));
-  costing.add_expense("compute", costing.busy_node_hours * node_price);
+  costing.add_hourly_expense("compute", costing.busy_node_hours * node_price);
   if (terms.has("sustained_use_discount"))
-    costing.add_expense("sustained_use",
-                        -(node_hours_forgiven(terms, own, costing.busy_node_hours) * node_price));
+    costing.add_hourly_expense("sustained_use",
+                               -(node_hours_forgiven(terms, own, costing.busy_node_hours) * node_price));
 
   if (given.option.falls_back_on_demand()) {
     // The fallback is at the same provider, so storage and egress are charged only once.
     const Formula hours = node_hours(terms, rest, terms["goodput"], std::nullopt);
     costing.passed_on_cash = hours * rent(terms, terms["on_demand_price_per_node_hour"]);
-    costing.add_expense("overflow", costing.passed_on_cash);
+    costing.add_hourly_expense("overflow", costing.passed_on_cash);
     costing.served = given.demand.work();
     costing.busy_node_hours = costing.busy_node_hours + hours;
   } else if (passes_on) {
     costing.passed_on = rest;
   }
   costing.standing = costing.served > 0;
+  costing.rent = costing.hourly_cash;
 }
 
 }  // namespace gputco

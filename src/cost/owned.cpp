@@ -21,7 +21,7 @@ Formula it_energy(const Purchase& purchase) {
 
 void add_power(const Inputs& site, const std::vector<Purchase>& purchases, Costing& costing) {
   const Formula energy = named("energy", "kWh", sum_over(purchases, it_energy) * site["pue"]);
-  costing.add_expense(
+  costing.add_hourly_expense(
       "power", energy * site["electricity_per_kwh"] * yearly_change(site["electricity_change_per_year"]));
   if (!std::ranges::all_of(purchases, [](const Purchase& one) { return one.terms.has("load_kw_per_node"); }))
     return;

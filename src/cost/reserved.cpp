@@ -28,8 +28,12 @@ class Contract {
         has_own_start_(terms_.has("from") && terms_.settings().find("from")->purchase),
         length_(terms_.has("until") ? named("term_months", "months", terms_["until"] - first_)
                                     : terms_["term_months"]) {
+    if (const std::optional<int> month = given.option.not_renewed_after; month && renews_)
+      last_month_ = first_term_.last_month_of_term_in(*month);
     const bool resized =
-        !terms_.has("nodes") && given.option.overflow().empty() && may_change_over_time(given);
+        given.option.settled_sizes.empty()
+            ? !terms_.has("nodes") && given.option.overflow().empty() && may_change_over_time(given)
+            : given.option.settled_sizes.size() > 1;
     for (int i = 0; i <= (resized ? renewals() : 0); ++i) {
       const Formula last = resized || !renews_ ? signing(i + 1) : horizon_;
       sizes_.push_back(fleet_size(given, terms_, signing(i) + 1, last, costing));
@@ -41,6 +45,7 @@ class Contract {
 
   [[nodiscard]] Purchase purchase() const {
     const Formula begun = first_term_.from > 1 ? month() > first_ : running();
+    if (last_month_) return {terms_, nodes(current_), when(begun, month() <= *last_month_)};
     const bool ends = !renews_ && first_term_.until < horizon_months_;
     return {terms_, nodes(current_),
             ends ? named("in_term", "", when(begun, month() <= first_ + length_)) : begun};
@@ -67,11 +72,12 @@ class Contract {
     if (terms_.has("upfront_per_node") || terms_.has("prepaid")) add_upfront(served.in_service, costing);
     const Formula hourly = named("node_price", "$/node-hour",
                                  price(list_price_of(current_) * (1 - terms_["prepaid"]), current_));
-    costing.add_expense("compute", served.busy_node_hours * hourly);
+    costing.add_hourly_expense("compute", served.busy_node_hours * hourly);
     const Formula idle =
         named("idle_node_hours", "node-hours",
               when(served.in_service, served.nodes * hours_per_month - served.busy_node_hours));
-    costing.add_expense("unused_commitment", idle * hourly);
+    costing.add_hourly_expense("unused_commitment", idle * hourly);
+    costing.rent = costing.rent + when(served.in_service, monthly_rent(current_));
     if (months_stranded() > 0) {
       const Formula hours = (first_ + length_ - horizon_) * hours_per_month;
       costing.add_expense("stranded_commitment", in_month(horizon_, served.nodes * hours * hourly));
@@ -93,7 +99,8 @@ class Contract {
     if (!renews_) return equals(month(), first_);
     const Formula terms_past =
         floor(first_.is_literal(0) ? month() / length_ : max(month() - first_, 0) / length_);
-    return when(month() < horizon_, equals(month(), first_ + length_ * terms_past));
+    return when(month() < (last_month_ ? min(horizon_, *last_month_) : horizon_),
+                equals(month(), first_ + length_ * terms_past));
   }
 
   [[nodiscard]] Formula nodes(const Formula& signed_in) const {
@@ -119,12 +126,14 @@ class Contract {
                 : 1);
   }
 
-  /// A month's share of all that a term costs, with sales tax.
-  [[nodiscard]] Formula monthly_cost(const Formula& signed_in) const {
+  /// A month's share of all that a term costs.
+  [[nodiscard]] Formula monthly_rent(const Formula& signed_in) const {
     return nodes(signed_in) *
-           price(list_price_of(signed_in) * hours_per_month + upfront_fee_of(signed_in) / length_,
-                 signed_in) *
-           (1 + terms_["sales_tax"]);
+           price(list_price_of(signed_in) * hours_per_month + upfront_fee_of(signed_in) / length_, signed_in);
+  }
+
+  [[nodiscard]] Formula monthly_cost(const Formula& signed_in) const {
+    return monthly_rent(signed_in) * (1 + terms_["sales_tax"]);
   }
 
   [[nodiscard]] Formula months_within_horizon(const Formula& signed_in) const {
@@ -158,6 +167,7 @@ class Contract {
   Formula length_;
   Formula current_;  ///< When the term was signed that a month of service belongs to.
   std::vector<Formula> sizes_;
+  std::optional<int> last_month_;  ///< Where an analysis ends a contract that would renew.
 };
 
 void warn_of_months_after_horizon(const CostInputs& given, const std::vector<Contract>& contracts,

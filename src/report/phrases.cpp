@@ -84,9 +84,9 @@ std::string_view describe_market(RentKind kind) {
   return markets.at(static_cast<std::size_t>(kind));
 }
 
-LineChart payback_chart(const PaybackResult& result, const Calendar& calendar) {
+LineChart chart_of_spending(const Calendar& calendar) {
   LineChart chart{"Month", "Spent so far"};
-  const int horizon = static_cast<int>(result.prices[0].payback_cash.size()) - 1;
+  const int horizon = calendar.horizon_months;
   for (int month = 0; month <= horizon; ++month) {
     chart.steps.push_back({static_cast<double>(month), calendar.written(month).text()});
     // A date takes more room than a number, and a year of them begins with month 1.
@@ -94,6 +94,11 @@ LineChart payback_chart(const PaybackResult& result, const Calendar& calendar) {
                                         : month % months_a_tick(horizon) == 0;
     if (is_tick) chart.ticks.push_back(chart.steps.back());
   }
+  return chart;
+}
+
+LineChart payback_chart(const PaybackResult& result, const Calendar& calendar) {
+  LineChart chart = chart_of_spending(calendar);
   for (std::size_t i = 0; i < result.pair.size(); ++i) {
     const CashFlow spent = cumulative(result.prices.at(i).payback_cash);
     chart.lines.push_back({result.pair.at(i)->name, {spent.begin(), spent.end()}});

@@ -29,6 +29,8 @@ namespace gputco {
 [[nodiscard]] std::string title_of(const Case& resolved);
 /// A sentence on when A has paid back against B.
 [[nodiscard]] std::string describe_payback(const Case& resolved, const PaybackResult& result);
+/// The axes for what is spent so far in each month, without any line.
+[[nodiscard]] LineChart chart_of_spending(const Calendar& calendar);
 /// What each of the two has spent so far, month by month.
 [[nodiscard]] LineChart payback_chart(const PaybackResult& result, const Calendar& calendar);
 

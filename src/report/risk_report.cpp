@@ -37,9 +37,11 @@ Table tidy_odds(const Risk& risk) {
 }
 
 std::string describe_rent_range(const UncertainRange& range, RentKind kind) {
-  return fmt::format("Rents {}: {:+.0f}% to {:+.0f}% a year, all together, in four draws of five; {}",
+  return fmt::format("Rents {}, all together: {:+.0f}% to {:+.0f}% {} in four draws of five; {}",
                      describe_market(kind), 100 * (range.distribution.low - 1),
-                     100 * (range.distribution.high - 1), range.origin->text());
+                     100 * (range.distribution.high - 1),
+                     range.effect == UncertainRange::Effect::compounds ? "a year" : "over the whole horizon",
+                     range.origin->text());
 }
 
 std::string describe_range(const UncertainRange& range, const Currency& currency) {

@@ -18,12 +18,18 @@ const Replayer* Case::replayer() const {
   return source() ? source()->log.replayer.get() : nullptr;
 }
 
-Case Case::with_options(std::vector<Option> options) const {
+Case Case::with_options(std::vector<Option> options, std::vector<Option> committed) const {
   const Scenario& own = settings();
   Scenario other{own.where,    own.top,       std::move(options), own.drawn_from_catalog,
-                 own.warnings, own.pinned_by, own.uncertainty,    own.committed};
+                 own.warnings, own.pinned_by, own.uncertainty,    std::move(committed)};
   return Case(std::make_shared<const Parts>(
       Parts{std::move(other), calendar(), parts_->demand, source(), most_levels()}));
+}
+
+Case Case::with_demand(const RevisedDemand& revision) const {
+  Parts revised = *parts_;
+  revised.demand = std::make_shared<const DemandProfile>(demand().revised(revision));
+  return Case(std::make_shared<const Parts>(std::move(revised)));
 }
 
 Case Case::with_merged_levels(std::size_t most) const {

@@ -29,7 +29,11 @@ class Case {
   [[nodiscard]] const Replayer* replayer() const;
   [[nodiscard]] const std::shared_ptr<const LoadedScenario>& source() const { return parts_->source; }
 
-  [[nodiscard]] Case with_options(std::vector<Option> options) const;
+  [[nodiscard]] Case with_options(std::vector<Option> options) const {
+    return with_options(std::move(options), settings().committed);
+  }
+  [[nodiscard]] Case with_options(std::vector<Option> options, std::vector<Option> committed) const;
+  [[nodiscard]] Case with_demand(const RevisedDemand& revision) const;
   [[nodiscard]] bool has_more_levels_than(std::size_t most) const {
     return demand().count_stated_levels() > most;
   }

@@ -52,34 +52,48 @@ std::vector<VariedInput> positive_values(const Scenario& scenario, Key key) {
   return filtered(inputs, [](const VariedInput& input) { return input.current > 0; });
 }
 
-/// Of the options of one kind, or of all.
-std::vector<VariedInput> rent_changes(const Scenario& scenario, std::optional<RentKind> kind) {
+template <typename Test>
+std::vector<VariedInput> rent_inputs(const Scenario& scenario, Key key, Test is_moved) {
   std::vector<VariedInput> inputs;
   for (const Option& option : scenario.options) {
-    if (option.ruled_out.empty() && option.is(procured::cloud) && (!kind || option.rent_kind() == kind))
-      std::ranges::copy(values_or_standard(scenario, &option, "price_change_per_year"),
-                        std::back_inserter(inputs));
+    if (option.ruled_out.empty() && option.is(procured::cloud) && is_moved(option))
+      std::ranges::copy(values_or_standard(scenario, &option, key), std::back_inserter(inputs));
   }
   return inputs;
+}
+
+/// A yearly change would also move the on-demand price that spot falls back on. So spot's own range moves the
+/// level of its price, by what that change makes of the horizon's middle.
+UncertainRange range_of_market(const Case& resolved, RentKind kind, const RentRange& fitted) {
+  const bool is_spot = kind == RentKind::spot;
+  const auto is_moved = [&](const Option& option) {
+    return option.rent_kind() == kind ||
+           (option.terms.has("on_demand_price_per_node_hour") && option.on_demand_rent_kind() == kind);
+  };
+  const double spread =
+      is_spot ? std::pow(fitted.spread, (resolved.calendar().horizon_months - 1) / 24.0) : fitted.spread;
+  return {.name = "rent_change of " + std::string(name_of(kind)),
+          .inputs = rent_inputs(resolved.settings(),
+                                is_spot ? Key("price_factor") : Key("price_change_per_year"), is_moved),
+          .distribution = {Distribution::Shape::log_normal, 1 / spread, 1 / spread, spread},
+          .effect = is_spot ? UncertainRange::Effect::multiplies : UncertainRange::Effect::compounds,
+          .origin = fitted.origin,
+          .rent_kind = kind};
 }
 
 /// A lock file without the record's ranges keeps the one range for all rents that it was written under.
 void add_rent_ranges(const Case& resolved, std::vector<UncertainRange>& ranges) {
   std::vector<UncertainRange> by_kind;
   for (const RentKind kind : rent_kinds) {
-    const std::optional<RentRange> range =
+    const std::optional<RentRange> fitted =
         rent_range(*resolved.source()->catalog, kind, resolved.calendar().horizon_months);
-    if (!range) {
-      add_range("rent_change", rent_changes(resolved.settings(), std::nullopt), ranges);
+    if (!fitted) {
+      add_range("rent_change",
+                rent_inputs(resolved.settings(), "price_change_per_year", [](const Option&) { return true; }),
+                ranges);
       return;
     }
-    by_kind.push_back({.name = "rent_change of " + std::string(name_of(kind)),
-                       .inputs = rent_changes(resolved.settings(), kind),
-                       .distribution = {Distribution::Shape::log_normal, 1 / range->spread, 1 / range->spread,
-                                        range->spread},
-                       .effect = UncertainRange::Effect::compounds,
-                       .origin = range->origin,
-                       .rent_kind = kind});
+    by_kind.push_back(range_of_market(resolved, kind, *fitted));
   }
   std::ranges::copy_if(by_kind, std::back_inserter(ranges),
                        [](const UncertainRange& range) { return !range.inputs.empty(); });

@@ -126,6 +126,26 @@ DemandProfile::DemandProfile(Section top, const Calendar& calendar, std::optiona
   design_peak_ = choice(follows_calendar_, max_over_months(peak), sum_over_months(gputco::in_month(1, peak)));
 }
 
+DemandProfile DemandProfile::revised(const RevisedDemand& revision) const {
+  DemandProfile profile = *this;
+  const Formula factor = month_table(revision.factors);
+  profile.factor_ = factor_ * factor;
+  for (DemandSlice& slice : profile.slices_) slice.gpus = slice.gpus * factor;
+  std::size_t most_levels = 0;
+  for (const std::vector<DemandLevel>& levels : revision.levels)
+    most_levels = std::max(most_levels, levels.size());
+  for (std::size_t i = 0; i < most_levels; ++i) {
+    const auto by_month = [&](double DemandLevel::* figure) {
+      return month_table(mapped(revision.levels, [&](const std::vector<DemandLevel>& levels) {
+        return i < levels.size() ? levels[i].*figure : 0;
+      }));
+    };
+    profile.slices_.push_back(
+        {by_month(&DemandLevel::gpus), by_month(&DemandLevel::share) * hours_per_month});
+  }
+  return profile;
+}
+
 std::vector<DemandLevel> DemandProfile::in_month(int month) const {
   for (const Setting& setting : top_.settings()) {
     if (KeyGroup("workload").has(setting.key)) std::ignore = setting.number();

@@ -20,6 +20,12 @@ struct DemandSlice {
   Formula hours;
 };
 
+/// A planned demand as it turned out, or is now expected. Both lists begin with month 0.
+struct RevisedDemand {
+  std::vector<double> factors;                   ///< Of the GPUs of each planned level.
+  std::vector<std::vector<DemandLevel>> levels;  ///< Beside those, so the factor of a month with any is 0.
+};
+
 /// The most GPUs that any of the slices wants at once in the month.
 [[nodiscard]] Formula peak_of(const std::vector<DemandSlice>& slices);
 
@@ -29,6 +35,9 @@ class DemandProfile {
  public:
   /// The table, if there is one, stands in for the workload that `top` describes.
   DemandProfile(Section top, const Calendar& calendar, std::optional<LevelTable> table);
+
+  /// Jobs and fleets that are sized by `design_peak` keep their planned sizes.
+  [[nodiscard]] DemandProfile revised(const RevisedDemand& revision) const;
 
   /// They share no hours. There is one, unless bursts or one-off runs also fill hours that are otherwise
   /// idle.

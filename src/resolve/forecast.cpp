@@ -5,17 +5,11 @@
 #include "base/strings.hpp"
 #include "scenario/values.hpp"
 #include "text/columns.hpp"
+#include "text/month_column.hpp"
 #include "text/scalars.hpp"
 
 namespace gputco {
 namespace {
-
-/// A spreadsheet shows January 2027 as Jan-27, and saves it so.
-WrittenMonth month_in_cell(std::string_view cell, DayOrder order) {
-  const std::vector<std::string> parts = split(cell, '-');
-  const bool has_short_year = parts.size() == 2 && month_number(parts[0]) > 0 && parts[1].size() == 2;
-  return parse_month(has_short_year ? parts[0] + " 20" + parts[1] : std::string(cell), order);
-}
 
 class ForecastReader {
  public:
@@ -37,7 +31,7 @@ class ForecastReader {
     warn_of_unknown_columns(columns_.account(header, is_harmless), header.file,
                             "A forecast has month, gpus and, if it varies, utilization.",
                             scenario_->warnings);
-    const DayOrder order = day_order();
+    const DayOrder order = day_order_of_months(*rows_, month_);
     while (rows_->next()) {
       if (!is_row_of_totals(*rows_)) read_at(rows_->position(), [&] { read_row(order); });
     }
@@ -49,28 +43,6 @@ class ForecastReader {
   }
 
  private:
-  /// Of 2/1/2027 and 3/1/2027, only one reading gives each row a month of its own.
-  [[nodiscard]] DayOrder day_order() const {
-    const auto gives_each_a_month = [&](DayOrder order) {
-      std::vector<WrittenMonth> months;
-      bool is_distinct = true;
-      rows_->for_each_row_ahead([&](const CsvReader& row) {
-        try {
-          const WrittenMonth month = month_in_cell(row[month_], order);
-          is_distinct = !includes(months, month);
-          months.push_back(month);
-        } catch (const BadValue&) {
-          is_distinct = is_row_of_totals(row);
-        }
-        return is_distinct;
-      });
-      return is_distinct;
-    };
-    const bool day_first = gives_each_a_month(DayOrder::day_first);
-    if (day_first == gives_each_a_month(DayOrder::month_first)) return rows_->day_order();
-    return day_first ? DayOrder::day_first : DayOrder::month_first;
-  }
-
   void read_row(DayOrder order) {
     const CsvReader& row = *rows_;
     const WrittenMonth month = month_in_cell(row[month_], order);

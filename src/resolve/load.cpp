@@ -49,7 +49,8 @@ CatalogRequest catalog_request_of(const Scenario& scenario, CatalogRequest reque
 
 /// A flag may set aside a log or a catalog that the scenario names, and no output may replace it even then.
 void protect_named_files(const Scenario& scenario, Files& files) {
-  for (const Key key : {Key("workload.usage"), Key("workload.forecast"), Key("catalogs")}) {
+  for (const Key key :
+       {Key("workload.usage"), Key("workload.forecast"), Key("catalogs"), Key("budget.actuals")}) {
     for (const std::string& file : scenario.files_named_by(key)) {
       if (file_exists(file)) files.protect(file);
     }

@@ -49,37 +49,6 @@ const Gpu& reference_of(Scenario& scenario, const History& history, const Gpu* u
   return named_gpu(scenario, "workload.gpu", catalog);
 }
 
-std::vector<double> weights_of(const History& history, const Gpu& reference, const Gpu* untyped,
-                               WorkKind kind, Warnings& warnings) {
-  std::vector<double> weights;
-  std::vector<std::string> converted;
-  for (const GpuTypeUse& type : history.types()) {
-    const Gpu* gpu = type.gpu != nullptr ? type.gpu : untyped;
-    const std::optional<double> speed = gpu != nullptr ? gpu->speed(kind) : std::nullopt;
-    const std::optional<double> reference_speed = reference.speed(kind);
-    const bool known = speed && reference_speed;
-    weights.push_back(type.share_of_gpu * (known ? *speed / *reference_speed : 1));
-    if (known && weights.back() != 1) {
-      converted.push_back(
-          fmt::format("{} as {}", type.name.empty() ? gpu->id : type.name, show_number(weights.back(), 2)));
-    } else if (!known && gpu != &reference &&
-               (!type.name.empty() || history.types().size() > 1 || gpu != nullptr)) {
-      warn(warnings, "unconverted_gpu",
-           fmt::format(
-               "{} GPU-hours of the log are on {}, whose speed is not known. Each counts as one {}; set {}.",
-               show_fixed(type.gpu_hours),
-               type.name.empty() ? "GPUs of no stated type" : in_quotes(type.name), reference.id,
-               gpu == nullptr ? "workload.usage_gpu to a GPU like it" : "its speed in a catalog"));
-    }
-  }
-  if (!converted.empty()) {
-    warn(warnings, "converted_gpus",
-         fmt::format("The log's GPUs count by the catalog's speeds, in {}: {}.", reference.id,
-                     listed(converted)));
-  }
-  return weights;
-}
-
 std::vector<LoggedMonth> months_of(const History& history, const std::vector<double>& weights) {
   return mapped(history.summary().months, [&](const MonthUse& use) {
     const double gpu_hours =
@@ -104,6 +73,36 @@ std::vector<DemandLevel> levels_of_a_mean_month(const History& history, const st
 
 }  // namespace
 
+std::vector<double> weights_of(const std::vector<GpuTypeUse>& types, const Gpu& reference, const Gpu* untyped,
+                               WorkKind kind, Warnings& warnings) {
+  std::vector<double> weights;
+  std::vector<std::string> converted;
+  for (const GpuTypeUse& type : types) {
+    const Gpu* gpu = type.gpu != nullptr ? type.gpu : untyped;
+    const std::optional<double> speed = gpu != nullptr ? gpu->speed(kind) : std::nullopt;
+    const std::optional<double> reference_speed = reference.speed(kind);
+    const bool known = speed && reference_speed;
+    weights.push_back(type.share_of_gpu * (known ? *speed / *reference_speed : 1));
+    if (known && weights.back() != 1) {
+      converted.push_back(
+          fmt::format("{} as {}", type.name.empty() ? gpu->id : type.name, show_number(weights.back(), 2)));
+    } else if (!known && gpu != &reference && (!type.name.empty() || types.size() > 1 || gpu != nullptr)) {
+      warn(warnings, "unconverted_gpu",
+           fmt::format(
+               "{} GPU-hours of the log are on {}, whose speed is not known. Each counts as one {}; set {}.",
+               show_fixed(type.gpu_hours),
+               type.name.empty() ? "GPUs of no stated type" : in_quotes(type.name), reference.id,
+               gpu == nullptr ? "workload.usage_gpu to a GPU like it" : "its speed in a catalog"));
+    }
+  }
+  if (!converted.empty()) {
+    warn(warnings, "converted_gpus",
+         fmt::format("The log's GPUs count by the catalog's speeds, in {}: {}.", reference.id,
+                     listed(converted)));
+  }
+  return weights;
+}
+
 LoggedDemand read_logged_demand(Scenario& scenario, Files& files, const Catalog& catalog) {
   Section& top = scenario.top;
   // Beside another kind of workload it is refused, without reading what may be a very large file.
@@ -119,7 +118,7 @@ LoggedDemand read_logged_demand(Scenario& scenario, Files& files, const Catalog&
   const Gpu& reference = reference_of(scenario, history, untyped, catalog);
   warn(scenario.warnings, history.warnings());
   const std::vector<double> weights =
-      weights_of(history, reference, untyped, kind_of_work(scenario.top), scenario.warnings);
+      weights_of(history.types(), reference, untyped, kind_of_work(scenario.top), scenario.warnings);
   const std::vector<LoggedMonth> months = months_of(history, weights);
   const bool keeps_pattern =
       top.truth("workload.usage_trend") == true || top.truth("workload.usage_seasons") == true;

@@ -6,6 +6,7 @@
 #include "resolve/log_pattern.hpp"
 #include "scenario/scenario.hpp"
 #include "text/files.hpp"
+#include "usage/history.hpp"
 
 namespace gputco {
 
@@ -19,6 +20,11 @@ struct LoggedDemand {
   /// that served them at those times would miss the limit too, so they count from their submission.
   [[nodiscard]] std::optional<LevelTable> levels_for(const Section& top) const;
 };
+
+/// The reference GPUs that one GPU of each type counts as. One that the catalog does not know counts as
+/// `untyped`, if that is given.
+[[nodiscard]] std::vector<double> weights_of(const std::vector<GpuTypeUse>& types, const Gpu& reference,
+                                             const Gpu* untyped, WorkKind kind, Warnings& warnings);
 
 /// Also gives the scenario the size of a job and, if it names none, the reference GPU. Throws InputError.
 [[nodiscard]] LoggedDemand read_logged_demand(Scenario& scenario, Files& files, const Catalog& catalog);

@@ -164,6 +164,7 @@ inline constexpr auto table = std::to_array<Field>({
   {"budget.max_price_age_days", procured::none, instruction(whole("days", 0)), unset, "A limit on the age of the oldest catalog price used."},
   {"budget.baseline", procured::none, text, unset, "A saved `compare` result, or a scenario, to measure an increase from."},
   {"budget.actuals", procured::none, files, unset, "Bills, logs or monthly totals so far. The limits are then held against the forecast of `review`."},
+  {"budget.covers", procured::none, one_of("rent running all"), unset, "What the cost of monthly totals includes. Without it, all running costs."},
   {"budget.max_increase", procured::none, {ValueKind::amount_or_share}, unset, "A limit on the total's increase over the baseline."},
   {"budget.warn", procured::none, list, unset, "The limits that only warn, such as max_total, or `all`."},
 

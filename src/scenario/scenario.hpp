@@ -64,6 +64,8 @@ struct Option {
   std::optional<SettledUse> settled_use;
   /// Where an analysis holds a fleet at the sizes that were planned: one for each term that is sized afresh.
   std::vector<double> settled_sizes;
+  std::optional<int>
+      not_renewed_after;  ///< Where an analysis ends a contract with the term that holds this month.
 
   [[nodiscard]] Procurement procurement() const;
   [[nodiscard]] bool is(Procurements set) const { return set.has(procurement()); }
@@ -93,6 +95,9 @@ struct Option {
   [[nodiscard]] RentKind rent_kind() const {
     return rent_kind_of(terms.text("provider_kind"), procurement());
   }
+  [[nodiscard]] RentKind on_demand_rent_kind() const {
+    return rent_kind_of(terms.text("provider_kind"), Procurement::on_demand);
+  }
   /// The option that takes its overflow, if any.
   [[nodiscard]] std::string_view overflow() const;
   /// Whether spot falls back on the same node's on-demand price.
@@ -115,6 +120,10 @@ struct FirstTerm {
         renews(!terms.has("until") && terms.truth("renew") == true) {}
 
   [[nodiscard]] int months() const { return until - from + 1; }
+  /// Of the last term that has begun by that month.
+  [[nodiscard]] int last_month_of_term_in(int month) const {
+    return renews ? until + (std::max(month - from, 0) / months() * months()) : until;
+  }
 
   int from;
   int until;

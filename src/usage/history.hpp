@@ -128,6 +128,9 @@ class History {
   /// times the factor of its month where there is one for each of the summary's.
   [[nodiscard]] std::vector<DemandLevel> levels(const std::vector<double>& weights,
                                                 const std::vector<double>& month_factors = {}) const;
+  /// The same for each of the summary's months, as shares of the hours that are covered in it.
+  [[nodiscard]] std::vector<std::vector<DemandLevel>> levels_by_month(
+      const std::vector<double>& weights) const;
   /// Whether all of the use comes from job logs.
   [[nodiscard]] bool has_only_jobs() const;
   /// The jobs, weighted likewise. Nothing where the files are no job logs.
@@ -150,11 +153,18 @@ class History {
   std::shared_ptr<const std::vector<JobEntry>> jobs_;
 
   [[nodiscard]] std::vector<double> by_track(const std::vector<double>& weights) const;
+  /// Calls `visit(month, gpus, hours)` for each stretch between two changes, cut at the ends of months.
+  template <typename Visit>
+  void sweep_by_month(const std::vector<double>& weights, Visit visit) const;
 };
 
 /// "-" is standard input, and a path may be a Parquet file or a tar archive. Throws InputError, also where
 /// the files count no GPUs at all.
 [[nodiscard]] History read_usage(const std::vector<std::string>& paths, Files& files,
                                  const UsageOptions& options, const Catalog& catalog);
+/// The same, where `read_other` is offered each file first. Nothing where it takes them all.
+[[nodiscard]] std::optional<History> read_usage(const std::vector<std::string>& paths, Files& files,
+                                                const UsageOptions& options, const Catalog& catalog,
+                                                const std::function<bool(Source&)>& read_other);
 
 }  // namespace gputco

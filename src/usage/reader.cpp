@@ -74,12 +74,21 @@ double parse_gpu_count(std::string_view cell, DecimalMark mark) {
 
 History read_usage(const std::vector<std::string>& paths, Files& files, const UsageOptions& options,
                    const Catalog& catalog) {
+  return read_usage(paths, files, options, catalog, {}).value();
+}
+
+std::optional<History> read_usage(const std::vector<std::string>& paths, Files& files,
+                                  const UsageOptions& options, const Catalog& catalog,
+                                  const std::function<bool(Source&)>& read_other) {
+  bool is_any_left = !read_other;
   UsageSink sink(options, catalog);
   JobLog log;
   const UsageReaders readers = usage_readers(log);
   for (const std::string& path : paths) {
     sink.expect_more_files(&path != &paths.back());
     for_each_text_in(path, files, [&](Source& source, bool is_in_archive) {
+      if (read_other && read_other(source)) return;
+      is_any_left = true;
       if (is_in_archive) sink.expect_more_files(true);
       if (read_usage_file(source, readers, sink)) return;
       if (!is_in_archive) refuse_usage_file(source, options);
@@ -89,6 +98,7 @@ History read_usage(const std::vector<std::string>& paths, Files& files, const Us
                          "unpack it, and read it alone to see why"});
     });
   }
+  if (!is_any_left) return std::nullopt;
   for (const std::unique_ptr<UsageReader>& reader : readers) reader->finish(sink);
   log.finish(sink);
   return std::move(sink).finish();

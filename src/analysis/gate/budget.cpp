@@ -174,15 +174,33 @@ void require_limits(const Scenario& scenario) {
   }
 }
 
-const Option& judged_option(const Case& resolved) {
-  const Scenario& scenario = resolved.settings();
-  const std::string_view name = scenario.top.text("budget.option");
-  if (name == "cheapest") return *rank_options(resolved, Listing::shortlist).outcomes.at(0).option;
-  if (!name.empty()) return scenario.option(name, scenario.position("budget.option"));
-  if (const std::vector<const Option*> ranked = resolved.ranked_options(); ranked.size() == 1)
-    return *ranked.front();
-  throw InputError(scenario.where, "there are several options, and none is named as the one in use",
-                   "add --option NAME or --option cheapest, or `option` under `budget`");
+/// With the figures that a forecast changes.
+CostSummary as_forecast(CostSummary price, const Review& review) {
+  price.ledger.cash = review.forecast_cash;
+  price.total = total(review.forecast_cash);
+  const std::optional<double> planned = price.cost_per_gpu_hour;
+  price.cost_per_gpu_hour =
+      review.forecast_work > 0 ? std::optional(price.total / review.forecast_work) : std::nullopt;
+  for (double& cost : price.cost_per_run)
+    cost *= planned > 0 && price.cost_per_gpu_hour ? *price.cost_per_gpu_hour / *planned : 1;
+  return price;
+}
+
+std::string basis_of(const Limit& limit, const Review& review) {
+  constexpr std::array<Key, 4> as_planned{"budget.max_upfront", "budget.max_p90", "budget.max_payback_months",
+                                          "budget.max_price_age_days"};
+  return includes(as_planned, limit.key)
+             ? "as planned"
+             : "forecast after " + review.plan.resolved.calendar().name_of(review.last_month());
+}
+
+void warn_if_prices_would_breach(const Review& review, Warnings& warnings) {
+  const std::optional<double> most = review.plan.resolved.top().given("budget.max_total");
+  const std::optional<double> drifted = review.forecast_at_actual_prices();
+  if (!most || !drifted || *drifted <= *most + half_a_cent || total(review.forecast_cash) > *most) return;
+  warn(warnings, "prices_would_breach",
+       fmt::format("If prices stay as they have been, the total will be {}, which is over max_total.",
+                   review.plan.resolved.currency().amount(*drifted)));
 }
 
 }  // namespace
@@ -192,11 +210,22 @@ bool BudgetResult::passed() const {
                              [](const LimitResult& limit) { return limit.passed || limit.only_warns; });
 }
 
-BudgetResult check_budget(const Case& resolved, const std::optional<Snapshot>& baseline, Date today) {
+const Option& option_under_budget(const Case& resolved) {
   const Scenario& scenario = resolved.settings();
   require_limits(scenario);
+  const std::string_view name = scenario.top.text("budget.option");
+  if (name == "cheapest") return *rank_options(resolved, Listing::shortlist).outcomes.at(0).option;
+  if (!name.empty()) return scenario.option(name, scenario.position("budget.option"));
+  if (const std::vector<const Option*> ranked = resolved.ranked_options(); ranked.size() == 1)
+    return *ranked.front();
+  throw InputError(scenario.where, "there are several options, and none is named as the one in use",
+                   "add --option NAME or --option cheapest, or `option` under `budget`");
+}
+
+BudgetResult check_budget(const Case& resolved, const Option& option, const std::optional<Snapshot>& baseline,
+                          const std::optional<Review>& review, Date today) {
+  const Scenario& scenario = resolved.settings();
   const std::vector<std::string> soft = soft_limits(scenario);
-  const Option& option = judged_option(resolved);
   require_prices(scenario, option);
   const Position option_line = option.where.line > 0 ? option.where : scenario.where;
   const Outcome outcome = price_option(resolved, option);
@@ -209,10 +238,19 @@ BudgetResult check_budget(const Case& resolved, const std::optional<Snapshot>& b
     result.limits.push_back({.name = "feasible", .where = option_line, .note = outcome.reason});
     return result;
   }
-  const Judged judged{resolved, scenario, outcome, *outcome.price, baseline, today, result.warnings};
+  if (review) {
+    warn(result.warnings, review->warnings);
+    warn_if_prices_would_breach(*review, result.warnings);
+    if (!review->obstacle.empty())
+      result.limits.push_back(
+          {.name = "feasible", .where = option_line, .note = "at the demand so far, " + review->obstacle});
+  }
+  const CostSummary price = review ? as_forecast(*outcome.price, *review) : *outcome.price;
+  const Judged judged{resolved, scenario, outcome, price, baseline, today, result.warnings};
   for (const Limit& limit : limits) {
     if (!scenario.top.has(limit.key)) continue;
-    const Measure measure = limit.measure(judged);
+    Measure measure = limit.measure(judged);
+    if (review) measure.note += (measure.note.empty() ? "" : ", ") + basis_of(limit, *review);
     const double most = scenario.top.number(limit.key);
     const Position written = scenario.position(limit.key);
     // A figure that is at its limit but for floating point is within it.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/review/review.hpp"
 #include "resolve/case.hpp"
 #include "scenario/saved.hpp"
 
@@ -30,8 +31,13 @@ struct BudgetResult {
   [[nodiscard]] bool passed() const;
 };
 
-/// Judges one option against the scenario's `budget`. Whatever leaves a limit unjudged throws InputError.
-[[nodiscard]] BudgetResult check_budget(const Case& resolved, const std::optional<Snapshot>& baseline,
-                                        Date today);
+/// The option that `budget` names. Throws InputError where it names none, or gives no limit.
+[[nodiscard]] const Option& option_under_budget(const Case& resolved);
+
+/// Judges it against the scenario's `budget`, by the forecast of its review if there is one. Whatever leaves
+/// a limit unjudged throws InputError.
+[[nodiscard]] BudgetResult check_budget(const Case& resolved, const Option& option,
+                                        const std::optional<Snapshot>& baseline,
+                                        const std::optional<Review>& review, Date today);
 
 }  // namespace gputco

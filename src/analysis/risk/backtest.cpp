@@ -51,8 +51,7 @@ void schedule_rents(Pricer& planned, Option& link, std::vector<RentPoint>& point
   link.terms.remove_where(is_forecast_of_rents);
   schedule("price_factor", link.rent_kind(), 1);
   if (const Key fallback("on_demand_price_per_node_hour"); link.terms.has(fallback)) {
-    schedule(fallback, rent_kind_of(link.terms.text("provider_kind"), Procurement::on_demand),
-             planned.shared().inputs_of(link)[fallback]);
+    schedule(fallback, link.on_demand_rent_kind(), planned.shared().inputs_of(link)[fallback]);
   }
 }
 

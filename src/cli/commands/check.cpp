@@ -24,6 +24,7 @@ constexpr auto budget_flags = std::to_array<Flag>({
     {"--max-price-age-days", "N", "Limit the age of the oldest catalog price used."},
     {"--baseline", "FILE", "A saved compare result, or a scenario, to measure an increase from."},
     {"--max-increase", "LIMIT", "Limit the total's increase over it: an amount, or a percentage."},
+    covers_flag,
     {"--warn", "LIMIT", "Only warn of this limit, such as max-total, or of all.", true},
 });
 
@@ -35,6 +36,20 @@ std::optional<Snapshot> baseline_of(const Scenario& scenario, const ScenarioRequ
                        console.files, console.catalogs);
 }
 
+std::optional<Review> review_of(const Case& resolved, const Option& option, const Arguments& arguments,
+                                Date today, Console& console) {
+  const Scenario& scenario = resolved.settings();
+  ActualsRequest request{.files = arguments.has("--actuals") ? arguments.all("--actuals")
+                                                             : scenario.files_named_by("budget.actuals"),
+                         .today = today};
+  if (request.files.empty()) return std::nullopt;
+  refuse_repeated_files(request.files);
+  if (scenario.top.has("budget.covers"))
+    request.coverage = parse_coverage(scenario.top.text("budget.covers"));
+  const PlanInUse plan = plan_in_use(resolved, option);
+  return review_plan(plan, read_actuals(request, plan, console.files, *resolved.source()->catalog));
+}
+
 BudgetResult check_file(const std::optional<std::string>& file, const Arguments& arguments, Date today,
                         Console& console) {
   ScenarioRequest request = scenario_request(file, arguments, console);
@@ -42,13 +57,21 @@ BudgetResult check_file(const std::optional<std::string>& file, const Arguments&
   if (!arguments.has("--downloads")) request.catalog.data_folder.clear();
   add_flags_as_keys(arguments, budget_flags, "budget", request);
   const Case resolved = prepare_case(request, console.files, console.catalogs);
-  return check_budget(resolved, baseline_of(resolved.settings(), request, console), today);
+  const std::optional<Snapshot> baseline = baseline_of(resolved.settings(), request, console);
+  const Option& option = option_under_budget(resolved);
+  return check_budget(resolved, option, baseline, review_of(resolved, option, arguments, today, console),
+                      today);
 }
 
 std::vector<BudgetResult> check_files(const Arguments& arguments, Date today, Console& console) {
   if (arguments.operands.size() > 1 && arguments.has("--baseline")) {
     throw InputError(arguments.position("--baseline"), "one baseline cannot serve several scenarios",
                      "give each its own, as `baseline` under `budget`");
+  }
+  if (arguments.operands.size() > 1 && arguments.has("--actuals")) {
+    throw InputError(arguments.position("--actuals"), "the same actuals cannot serve several scenarios",
+                     "repeat --actuals for each file of actuals, or give each scenario its own, as `actuals` "
+                     "under `budget`");
   }
   std::vector<std::optional<std::string>> files(arguments.operands.begin(), arguments.operands.end());
   if (files.empty()) files.emplace_back();
@@ -99,7 +122,9 @@ Command check_command() {
           "Exit with 1 when a scenario is over its budget.",
           "gputco check --gpus 8 --option cheapest --max-total 500k",
           Flags(budget_flags.begin(), budget_flags.end()) +
-              Flags{{"--downloads", "", "Use downloaded prices, which check otherwise ignores."}} +
+              Flags{{"--actuals", "FILE",
+                     "A bill, a log or monthly totals so far: judge the forecast of `review`.", true},
+                    {"--downloads", "", "Use downloaded prices, which check otherwise ignores."}} +
               scenario_flags() + gate_output_flags(),
           run_check};
 }

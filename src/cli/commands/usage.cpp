@@ -1,6 +1,3 @@
-#include <algorithm>
-
-#include "base/strings.hpp"
 #include "cli/inputs.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
@@ -11,21 +8,11 @@ namespace gputco {
 namespace {
 
 History history_from(const Arguments& arguments, const Catalog& catalog, Console& console) {
-  for (const std::string& file : arguments.operands) {
-    if (std::ranges::count(arguments.operands, file) > 1)
-      throw InputError({file}, "the file is named twice", "name it once");
-  }
+  refuse_repeated_files(arguments.operands);
   Progress progress(console);
-  const UsageOptions options{
-      .columns = split(arguments.text("--columns"), ','),
-      .gpu_column = arguments.text("--gpu-column"),
-      .time_zone = arguments.text("--timezone"),
-      .from = arguments.read("--from", [](const std::string& text) { return parse_date(text); }),
-      .to = arguments.read("--to", parse_last_day),
-      .accept_bill_without_gpus = true,
-      .on_progress = [&](const ReadProgress& read) { progress.show(read); },
-      .time_zone_at = arguments.position("--timezone"),
-      .to_at = arguments.position("--to")};
+  UsageOptions options = usage_options_from(arguments);
+  options.accept_bill_without_gpus = true;
+  options.on_progress = [&](const ReadProgress& read) { progress.show(read); };
   return read_usage(arguments.operands, console.files, options, catalog);
 }
 

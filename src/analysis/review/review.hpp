@@ -1,0 +1,61 @@
+#pragma once
+
+#include "analysis/review/actuals.hpp"
+#include "math/ledger.hpp"
+
+// A plan, held against what was really used and paid. docs/review.md has the rules.
+namespace gputco {
+
+/// A plan's month has 730 hours, as some invoices do. Others go by the calendar.
+enum class MonthHours : std::uint8_t { flat, calendar };
+[[nodiscard]] std::string_view name_of(MonthHours hours);
+/// Throws BadValue.
+[[nodiscard]] MonthHours parse_month_hours(std::string_view text);
+
+/// Amounts are those of the lines that the actuals cover, in the hours that they cover.
+struct ReviewedMonth {
+  int number = 1;
+  double share = 1;
+  bool has_burst = false;
+  double planned_gpu_hours = 0;
+  double actual_gpu_hours = 0;
+  double planned = 0;
+  double expected = 0;  ///< For the real use, at the plan's prices and sizes.
+  std::optional<double> actual;
+
+  /// A log begins with its first job, so a month that lacks a few hours counts as whole.
+  [[nodiscard]] bool is_partial() const { return share < 0.99; }
+  [[nodiscard]] double volume_effect() const { return expected - planned; }
+  [[nodiscard]] std::optional<double> price_effect() const {
+    return actual ? std::optional(*actual - expected) : std::nullopt;
+  }
+  [[nodiscard]] double gap() const { return actual.value_or(expected) - planned; }
+};
+
+struct Review {
+  PlanInUse plan;
+  Actuals actuals;
+  MonthHours month_hours = MonthHours::flat;
+  std::vector<ReviewedMonth> months;
+  double demand_ratio = 1;  ///< By which the rest of the plan is scaled.
+  RevisedDemand demand;     ///< As it was, and then at that ratio.
+  CashFlow planned_cash;    ///< These two have every line, after tax.
+  CashFlow forecast_cash;
+  double forecast_work = 0;  ///< In reference GPU-hours, over the horizon.
+  /// What each later month would cost more if prices stayed as far from the plan's as they have been.
+  std::optional<CashFlow> price_drift;
+  std::string obstacle;  ///< Why the plan cannot do the rest of the work at that ratio, if it cannot.
+  Warnings warnings;
+
+  [[nodiscard]] int last_month() const { return months.back().number; }
+  /// The planned demand at `demand_ratio` after the last month, and none until then.
+  [[nodiscard]] RevisedDemand demand_to_come() const;
+  [[nodiscard]] std::optional<double> forecast_at_actual_prices() const {
+    return price_drift ? std::optional(total(forecast_cash) + total(*price_drift)) : std::nullopt;
+  }
+};
+
+/// Without `month_hours`, it goes by what the actuals show.
+[[nodiscard]] Review review_plan(PlanInUse plan, Actuals actuals, std::optional<MonthHours> month_hours = {});
+
+}  // namespace gputco

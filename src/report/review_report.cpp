@@ -1,0 +1,158 @@
+#include "report/review_report.hpp"
+
+#include "base/units.hpp"
+#include "report/phrases.hpp"
+#include "report/review_phrases.hpp"
+
+namespace gputco {
+namespace {
+
+Table tidy_months(const Review& review) {
+  const Case& resolved = review.plan.resolved;
+  return Table::of(
+      "month planned_gpu_hours actual_gpu_hours planned expected actual volume_effect price_effect partial "
+      "share_of_month has_burst currency",
+      review.months, [&](const ReviewedMonth& month) {
+        return Cells{resolved.calendar().written(month.number).text(),
+                     month.planned_gpu_hours,
+                     month.actual_gpu_hours,
+                     month.planned,
+                     month.expected,
+                     month.actual,
+                     month.volume_effect(),
+                     month.price_effect(),
+                     month.is_partial(),
+                     month.share,
+                     month.has_burst,
+                     resolved.currency().code()};
+      });
+}
+
+Json switching_data(const Review& review, const Switching& switching) {
+  const Calendar& calendar = review.plan.resolved.calendar();
+  const Switch* advised = advised_switch(switching);
+  const auto switch_data = [&](const Switch& change) {
+    return Json::object({{"name", change.option->name},
+                         {"npv", change.npv},
+                         {"reason", Json::text_or_null(change.reason)},
+                         {"nodes", change.nodes},
+                         {"from", calendar.written(change.first_month).text()},
+                         {"sale_value", change.sale_value}});
+  };
+  return Json::object(
+      {{"switch_to", name_data(advised != nullptr ? advised->option : nullptr)},
+       {"npv_of_staying", switching.npv_of_staying},
+       {"signed_until",
+        switching.signed_until ? Json(calendar.written(*switching.signed_until).text()) : Json()},
+       {"options", mapped(switching.switches, switch_data)}});
+}
+
+Json review_json(const Review& review, const std::optional<Switching>& switching) {
+  const Case& resolved = review.plan.resolved;
+  return Json::object({{"currency", resolved.currency().code()},
+                       {"horizon_months", resolved.calendar().horizon_months},
+                       {"start", start_data(resolved.calendar())},
+                       {"option", review.plan.name()},
+                       {"verdict", review_verdict(review, switching)},
+                       {"covers", name_of(review.actuals.coverage)},
+                       {"month_hours", name_of(review.month_hours)},
+                       {"months", tidy_months(review).objects()},
+                       {"planned_total", total(review.planned_cash)},
+                       {"forecast_total", total(review.forecast_cash)},
+                       {"forecast_total_at_actual_prices", review.forecast_at_actual_prices()},
+                       {"demand_ratio", review.demand_ratio},
+                       {"forecast_by_month", review.forecast_cash},
+                       {"obstacle", Json::text_or_null(review.obstacle)},
+                       {"stay_or_switch", switching ? switching_data(review, *switching) : Json()}});
+}
+
+Table months_table(const Review& review) {
+  const Currency currency = review.plan.resolved.currency();
+  Table table{{{"Month"},
+               {"GPU-hours", Shown::number},
+               {"Of plan", Shown::share},
+               {"Planned", Shown::amount},
+               {"Actual", Shown::amount},
+               {"By use", Shown::amount},
+               {"By price", Shown::amount}}};
+  const auto effect = [&](std::optional<double> amount, double planned) -> Json {
+    if (!amount) return {};
+    // Beside a large amount, the cents of a bill's rounding would only distract.
+    const double shown = planned < 1000 ? *amount : std::round(*amount);
+    return is_money(shown) ? (shown > 0 ? "+" : "") + currency.amount(shown) : currency.amount(0);
+  };
+  const auto add = [&](std::string label, const ReviewedMonth& month, std::optional<double> by_price) {
+    table.rows.push_back({std::move(label), std::round(month.actual_gpu_hours),
+                          month.actual_gpu_hours / month.planned_gpu_hours, month.planned, month.actual,
+                          effect(month.volume_effect(), month.planned), effect(by_price, month.planned)});
+  };
+  ReviewedMonth all{.actual = 0};
+  std::optional<double> by_price;
+  for (const ReviewedMonth& month : review.months) {
+    add(review.plan.resolved.calendar().written(month.number).text() + (month.is_partial() ? " *" : ""),
+        month, month.price_effect());
+    for (const auto figure : {&ReviewedMonth::planned_gpu_hours, &ReviewedMonth::actual_gpu_hours,
+                              &ReviewedMonth::planned, &ReviewedMonth::expected})
+      all.*figure += month.*figure;
+    all.actual = all.actual && month.actual ? std::optional(*all.actual + *month.actual) : std::nullopt;
+    if (const std::optional<double> amount = month.price_effect()) by_price = by_price.value_or(0) + *amount;
+  }
+  if (review.months.size() > 1) add("So far", all, by_price);
+  return table;
+}
+
+LineChart forecast_chart(const Review& review) {
+  const auto spent_so_far = [](const CashFlow& cash) {
+    const CashFlow spent = cumulative(cash);
+    return std::vector<std::optional<double>>(spent.begin(), spent.end());
+  };
+  LineChart chart = chart_of_spending(review.plan.resolved.calendar());
+  chart.lines = {{"actual, then forecast", spent_so_far(review.forecast_cash)},
+                 {"plan", spent_so_far(review.planned_cash)}};
+  chart.mark = chart.steps.at(static_cast<std::size_t>(review.last_month()));
+  chart.mark_name = "so far";
+  return chart;
+}
+
+Table switches_table(const Review& review, const Switching& switching) {
+  Table table{{{"Option"}, {"NPV", Shown::rounded_amount}, {"How"}}};
+  if (switching.switches.empty()) return table;
+  table.rows.push_back({review.plan.name(), switching.npv_of_staying,
+                        switching.npv_of_staying ? "stay" : "stay, but it cannot do the work"});
+  for (const Switch& change : switching.switches) {
+    const std::string steps = describe_switch(review, change);
+    table.rows.push_back({change.option->name, change.npv,
+                          !change.npv     ? change.reason
+                          : steps.empty() ? "rent by the hour"
+                                          : steps});
+  }
+  return table;
+}
+
+Blocks review_blocks(const Review& review, const std::optional<Switching>& switching) {
+  Blocks blocks{Verdict{review_verdict(review, switching)}, months_table(review)};
+  if (std::ranges::any_of(review.months, &ReviewedMonth::is_partial))
+    add_paragraph(blocks, "* A part month, held against the same part of the plan.");
+  add_section(blocks, "Spent so far, with every line", forecast_chart(review));
+  if (switching) {
+    add_section(
+        blocks,
+        "From " + review.plan.resolved.calendar().name_of(review.last_month() + 1) + ", without sunk costs",
+        switches_table(review, *switching));
+  }
+  add_section(blocks, "It rests on", review_notes(review, switching));
+  return blocks;
+}
+
+}  // namespace
+
+Report review_report(const Review& review, const std::optional<Switching>& switching) {
+  return {"gputco.review/1",
+          review.plan.resolved.currency(),
+          review.warnings,
+          [&] { return review_json(review, switching); },
+          [&] { return tidy_months(review); },
+          [&] { return review_blocks(review, switching); }};
+}
+
+}  // namespace gputco

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/review/switching.hpp"
+#include "report/report.hpp"
+
+namespace gputco {
+
+[[nodiscard]] Report review_report(const Review& review, const std::optional<Switching>& switching);
+
+}  // namespace gputco
