@@ -1,5 +1,5 @@
 # A contract that was signed for 2026, and the options that it beat. The prices and the actuals are made up.
-#   gputco review examples/signed.yaml examples/signed-actuals.csv           how it has gone, and whether to renew
+#   gputco review examples/signed.yaml examples/signed-actuals.csv           how it has gone, and what to change
 #   gputco check examples/signed.yaml --actuals examples/signed-actuals.csv  the budget, on the forecast
 name: Research cluster, 2026 to 2028
 start: 2026-01

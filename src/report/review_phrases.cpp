@@ -75,8 +75,7 @@ std::string describe_advice(const Review& review, const Switching& switching) {
   const Switch* advised = advised_switch(switching);
   const auto how = [&](const Switch& change) {
     const std::string steps = describe_switch(review, change);
-    return change.option->name + (change.option->name == review.plan.name() ? " afresh" : "") +
-           (steps.empty() ? "" : " (" + steps + ")");
+    return change.option->name + (steps.empty() ? "" : " (" + steps + ")");
   };
   if (!switching.npv_of_staying) {
     return fmt::format(" But {} cannot do that work, so the total is too low: {}.{}", review.plan.name(),
@@ -89,8 +88,9 @@ std::string describe_advice(const Review& review, const Switching& switching) {
   const double saving = *switching.npv_of_staying - *best.npv;
   std::string text;
   if (advised != nullptr) {
-    text = fmt::format(" Switch to {}: from here on, that saves {} in present value.", how(best),
-                       currency.rounded(saving));
+    text = fmt::format(" {} {}: from here on, that saves {} in present value.",
+                       best.option->name == review.plan.name() ? "Change the size of" : "Switch to",
+                       how(best), currency.rounded(saving));
   } else if (is_gap(saving, *switching.npv_of_staying)) {
     text = fmt::format(" Stay: from here on, {} would {} {} {}in present value.", best.option->name,
                        saving > 0 ? "save only" : "cost", currency.rounded(std::abs(saving)),
@@ -151,7 +151,7 @@ std::string describe_switch(const Review& review, const Switch& change) {
   if (change.sale_value)
     steps.push_back("sell the hardware for " + resolved.currency().rounded(*change.sale_value));
   if (change.nodes)
-    steps.push_back(fmt::format("{} from {}", show_count(*change.nodes, "node"),
+    steps.push_back(fmt::format("{} from {}", show_count(*change.nodes, "new node"),
                                 resolved.calendar().name_of(change.first_month)));
   return join(steps, "; ");
 }
@@ -167,6 +167,13 @@ Bullets review_notes(const Review& review, const std::optional<Switching>& switc
     notes.items.emplace_back(
         "GPU-hours are the rented ones. The whole demand is inferred from them; a log of the owned nodes "
         "would show it.");
+  const auto rents_whole_nodes = [](const Option& link) {
+    return link.is(procured::hourly) && link.terms.number("gpus_per_node") > 1;
+  };
+  if (review.actuals.are_monthly_totals && std::ranges::any_of(review.plan.chain, rents_whole_nodes))
+    notes.items.emplace_back(
+        "A month's GPU-hours scale the planned levels, which rent whole nodes, so its split is rough. An "
+        "hourly bill shows the real levels.");
   if (std::ranges::any_of(review.months, &ReviewedMonth::has_burst))
     notes.items.emplace_back("Months with a planned burst do not count towards the demand to come.");
   if (!switching) return notes;

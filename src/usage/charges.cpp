@@ -12,6 +12,12 @@
 namespace gputco {
 namespace {
 
+/// A month's storage may be one row, even in a bill that stops in the middle of that month.
+bool shows_cover(const BillItem& item, Period period, const UsageOptions& options) {
+  constexpr double longest_day = 25;
+  return !options.counts_idle_ends || item.kind != BillItem::Kind::other || period.hours() <= longest_day;
+}
+
 Period spanning(const std::optional<Period>& known, Period added) {
   return known ? Period{std::min(known->start, added.start), std::max(known->end, added.end)} : added;
 }
@@ -87,7 +93,8 @@ void Charges::add(const Charge& charge, CsvReader& row, UsageSink& sink) {
                 : gpu_hours,
         is_idle);
   }
-  if (period && charge.is_usage && !charge.is_correction) file_span_ = spanning(file_span_, *period);
+  if (period && charge.is_usage && !charge.is_correction && shows_cover(item, *period, sink.options()))
+    file_span_ = spanning(file_span_, *period);
   if (!period) ++doubts_.undated_rows;
   if (charge.currency != currency_) {
     std::ignore = sink.bill(charge.currency, row.position());
@@ -196,8 +203,9 @@ void Charges::finish(UsageSink& sink) {
 
 /// The history runs from the first GPU row to the last, unless the window asks for more of the bill.
 void Charges::cover_bills(Period gpu_use, UsageSink& sink) const {
-  const Period wanted{sink.options().from ? 0 : gpu_use.start,
-                      sink.options().to ? latest_instant : gpu_use.end};
+  const UsageOptions& options = sink.options();
+  const Period wanted{options.from || options.counts_idle_ends ? 0 : gpu_use.start,
+                      options.to || options.counts_idle_ends ? latest_instant : gpu_use.end};
   Period whole = gpu_use;
   for (const Period& span : file_spans_) {
     sink.cover({std::max(span.start, wanted.start), std::min(span.end, wanted.end)});

@@ -27,6 +27,8 @@ struct UsageOptions {
   std::optional<Date> from;
   std::optional<Date> to;                 ///< The last day that counts.
   bool accept_bill_without_gpus = false;  ///< For its totals alone.
+  /// A bill covers the hours before its first GPU row and after its last, where its other rows show them.
+  bool counts_idle_ends = false;
   std::function<void(const ReadProgress&)> on_progress;
   Position time_zone_at;  ///< The flags or keys that gave these two, for errors.
   Position to_at;

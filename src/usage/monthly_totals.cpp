@@ -18,6 +18,8 @@ std::optional<std::string_view> currency_in_title(std::string_view title) {
   for (const std::string_view word : words_for_cost) {
     if (!title.starts_with(word)) continue;
     title.remove_prefix(word.size());
+    while (!title.empty() && static_cast<unsigned char>(title.back()) > 0x7F)
+      title.remove_suffix(1);  // A currency's sign.
     if (title == "s") return "";
     if (title.size() == 5 && title.starts_with("in")) title.remove_prefix(2);
     return title.empty() || title.size() == 3 ? std::optional(title) : std::nullopt;

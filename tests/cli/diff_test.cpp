@@ -37,6 +37,20 @@ TEST_CASE("A single kind of change is put down to its own cause") {
   }
 }
 
+TEST_CASE("A fleet whose size has changed is listed") {
+  const std::string scenario =
+      std::string(plain_rental) +
+      "  signed: {type: cloud, pricing: reserved, term_months: 12, price_per_gpu_hour: 1}\n";
+  const Json changes = diff_with(scenario, {"workload.gpus=3"});
+  CHECK(option(changes, "signed").at("old_nodes") == 8);
+  CHECK(option(changes, "signed").at("new_nodes") == 3);
+  CHECK(option(changes, "rent").at("new_nodes").is_null());
+  const Folder folder;
+  const std::string file = folder.write("scenario.yaml", scenario);
+  CHECK(contains(replaced(run({"diff", file, file, "--gpus", "3"}).out, "\n", " "),
+                 "signed has 3 nodes, not 8. A fleet that states no size"));
+}
+
 TEST_CASE("Two causes share what they do together equally") {
   // The price alone adds 70,080, the work alone 35,040, and together they add 35,040 more.
   const Json rent =

@@ -185,10 +185,6 @@ TEST_CASE("Without ranges, risk states its own, on every example") {
     CHECK(chances == Approx(1));
     CHECK(result.at("ranges").size() >= 2);
   }
-  const Json rents =
-      item(run_json({"risk", "--gpus", "8", "--draws", "10"}).at("ranges"), "name", "rent_change");
-  CHECK(rents.at("low") < 0);
-  CHECK(rents.at("high") > 0);
 }
 
 TEST_CASE("check limits the P90, and a draw that cannot deliver is over it") {

@@ -14,6 +14,7 @@
 #include "catalog/lint.hpp"
 #include "catalog/lock.hpp"
 #include "catalog/reader.hpp"
+#include "catalog/rent_history.hpp"
 #include "resolve/load.hpp"
 #include "resolve/resolve.hpp"
 #include "resolve/uncertainty.hpp"
@@ -28,6 +29,7 @@
 #include "text/unicode.hpp"
 #include "training/model_config.hpp"
 #include "usage/history.hpp"
+#include "usage/monthly_totals.hpp"
 
 namespace gputco::fuzz {
 namespace {
@@ -214,6 +216,18 @@ void usage_columns(std::string_view bytes) {
                 .to = Date::from_civil(2026, 10, 31)});
 }
 
+void monthly_totals(std::string_view bytes) {
+  Source source = Files().open(scratch().file_of(bytes));
+  MonthlyTotals totals;
+  std::ignore = read_monthly_totals(source, {}, {}, totals);
+  for (const MonthlyTotal& row : totals.rows) require_finite(row.gpu_hours + row.cost.value_or(0));
+}
+
+void rents(std::string_view bytes) {
+  for (const RentSeries& series : read_rent_history(Files().open(scratch().file_of(bytes))))
+    require_finite(series.rents.back() / series.rents.front());
+}
+
 void model(std::string_view bytes) {
   std::ignore = model_of_config(document_of(bytes));
 }
@@ -244,6 +258,8 @@ constexpr auto all_targets = std::to_array<Target>({
     {"prices", prices},
     {"usage", usage},
     {"usage_columns", usage_columns},
+    {"monthly_totals", monthly_totals},
+    {"rents", rents},
     {"model", model},
     {"trial", trial},
     {"nccl", nccl},

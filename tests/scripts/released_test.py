@@ -33,6 +33,10 @@ class Released(ProgramTest):
             now = {option["name"]: option["npv"] for option in self.result("compare", name, "--all")["options"]}
             self.assertEqual({key: now[key] and round(now[key], 2) for key in now}, then)
 
+    def test_a_pinned_scenario_keeps_its_range_of_rents(self):
+        ranges = {one["name"]: one for one in self.result("risk", "pinned.yaml", "--draws", 10)["ranges"]}
+        self.assertEqual([round(ranges["rent_change"][end], 2) for end in ("low", "high")], [-0.38, 0.25])
+
     def test_a_saved_result_opens_with_its_inputs(self):
         changes = self.result("diff", "result.json", "scenario.yaml")
         self.assertNotIn("no_inputs", [warning["code"] for warning in changes["warnings"]])

@@ -181,6 +181,9 @@ def all_cases(root: Path) -> list[Case]:
              speed_up=4, yardstick=lambda n: [risk_in_numpy.__file__, 100_000 * n]),
         Case("`risk`, 100,000 draws of tests/cases/hybrid.yaml on a log", "draws",
              lambda n: ["risk", hybrid_on_a_log(root), "--draws", 100_000 * n], 3),
+        Case("`risk --history`, 64 H100, from the catalog", "GPUs", lambda n: ["risk", "--history", *h100(n)], 0.3),
+        Case("`risk --history`, a year of hours peaking at 1,000 GPUs, growing", "peak",
+             lambda n: ["risk", "--history", hourly_demand(1000 * n, "20%")], 0.3),
         Case("`report`, a workbook of hybrid.yaml", "demand", lambda n: ["report", *scaled("hybrid.yaml", n), "-o", "o.xlsx"], 0.5),
         Case("`report`, a workbook of from-usage.yaml", "demand",
              lambda n: ["report", *scaled("from-usage.yaml", n), "-o", "o.xlsx"], 0.5),
@@ -192,6 +195,8 @@ def all_cases(root: Path) -> list[Case]:
         Case("`usage`, a million sacct rows", "rows", lambda n: ["usage", sacct_log.write("sacct.txt", 1_000_000 * n)], 5, 1000, 10),
         *(reader_case(label, write) for label, write in usage_logs.READERS),
         Case("`usage`, a 500 MB FOCUS bill", "bytes", lambda n: ["usage", focus_file.write("focus.csv", 500 * n)], 0, 200, 10),
+        Case("`review`, that bill against signed.yaml, which may take 0.1 s more", "bytes",
+             lambda n: ["review", root / "examples/signed.yaml", focus_file.write("focus.csv", 500 * n)], 0, 200, 10),
         *([Case("`usage`, that bill as Parquet", "bytes",
                 lambda n: ["usage", focus_file.write_parquet("focus.parquet", 500 * n)], 0, 200, 10)]
           if shutil.which("duckdb") else []),

@@ -117,6 +117,22 @@ void warn_if_idle_hours_are_hidden(const BillTotals& bill, const PlanInUse& plan
        "give a job log too.");
 }
 
+bool is_always_busy(const ActualMonth& month) {
+  double busy = 0;
+  for (const DemandLevel& level : month.levels) busy += level.share;
+  return busy > 1 - 1e-6;
+}
+
+/// Files begin and end with some use. Where use comes and goes, less than a day beyond that is taken to be
+/// idle.
+void set_cover(double hours, ActualMonth& month) {
+  // A change of the clocks makes a whole month an hour longer or shorter.
+  if (std::abs(hours - month.calendar_hours) == 1 && is_always_busy(month)) month.calendar_hours = hours;
+  const bool is_whole = month.calendar_hours - hours < 24 && !is_always_busy(month);
+  month.share = is_whole ? 1 : std::min(hours / month.calendar_hours, 1.0);
+  for (DemandLevel& level : month.levels) level.share *= hours / (month.share * month.calendar_hours);
+}
+
 Actuals actuals_of_history(const History& history, const ActualsRequest& request, const PlanInUse& plan,
                            const Catalog& catalog) {
   const UsageSummary& summary = history.summary();
@@ -147,14 +163,12 @@ Actuals actuals_of_history(const History& history, const ActualsRequest& request
       continue;
     ActualMonth& month = actuals.months.emplace_back(
         month_of_plan(written, plan.resolved.calendar(), {request.files.front()}));
-    // A change of the clocks makes a whole month an hour longer or shorter.
-    if (std::abs(use.hours - month.calendar_hours) == 1) month.calendar_hours = use.hours;
-    month.share = std::min(use.hours / month.calendar_hours, 1.0);
     month.gpu_hours = std::inner_product(weights.begin(), weights.end(), use.gpu_hours_by_type.begin(), 0.0);
     if (billed != nullptr) month.cost = billed->gpu.effective;
     if (counts_twice && billed != nullptr && use.gpu_hours > billed->gpu_hours + rounding_slack)
       month.gpu_hours *= 1 - (billed->gpu_hours / use.gpu_hours);
     if (shows_levels) month.levels = merged_levels(levels[i], most_levels_of_a_month);
+    set_cover(use.hours, month);
   }
   double left_out = bill ? bill->gpu.effective : 0;
   for (const ActualMonth& month : actuals.months) left_out -= month.cost.value_or(0);
@@ -178,10 +192,12 @@ Coverage parse_coverage(std::string_view text) {
 
 Actuals read_actuals(const ActualsRequest& request, const PlanInUse& plan, Files& files,
                      const Catalog& catalog) {
+  UsageOptions options = request.options;
+  options.counts_idle_ends = true;
   MonthlyTotals totals;
   std::optional<Position> file_of_totals;
   const std::optional<History> history =
-      read_usage(request.files, files, request.options, catalog, [&](Source& source) {
+      read_usage(request.files, files, options, catalog, [&](Source& source) {
         if (!read_monthly_totals(source, request.options, plan.resolved.currency(), totals)) return false;
         file_of_totals = {source.name()};
         return true;
