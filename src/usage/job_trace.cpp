@@ -33,16 +33,23 @@ std::vector<double> JobTrace::sizes() const {
 
 std::vector<double> JobTrace::seconds_waited() const {
   std::vector<double> seconds;
+  seconds.reserve(entries_->size());
   for (const JobEntry& job : *entries_) {
     if (job.has_submit != 0) seconds.push_back(job.waited);
   }
   return seconds;
 }
 
+std::size_t JobTrace::count_jobs_without_submit() const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(*entries_, [](const JobEntry& job) { return job.has_submit == 0; }));
+}
+
 std::vector<TracedJob> JobTrace::jobs() const {
   std::vector<JobEntry> entries = *entries_;
-  std::ranges::sort(entries, {},
-                    [](const JobEntry& job) { return std::pair(job.start - job.waited, job.arrival); });
+  std::ranges::sort(entries, {}, [](const JobEntry& job) {
+    return (std::uint64_t{job.start - job.waited} << 32U) | job.arrival;
+  });
   std::vector<TracedJob> traced(entries.size());
   std::ranges::transform(entries, traced.begin(), [&](const JobEntry& job) {
     return TracedJob{job.has_submit != 0 ? std::optional<Instant>(job.start - job.waited) : std::nullopt,

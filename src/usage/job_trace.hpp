@@ -60,6 +60,7 @@ class JobTrace {
   /// Of each job that has a time of submission.
   [[nodiscard]] std::vector<double> seconds_waited() const;
   [[nodiscard]] std::size_t count_jobs() const { return entries_->size(); }
+  [[nodiscard]] std::size_t count_jobs_without_submit() const;
   /// By the time of submission, or of the start where the log has none; on a tie, in the log's order.
   [[nodiscard]] std::vector<TracedJob> jobs() const;
   /// A percentile of job size, weighted by GPU-hours. Nothing where the jobs did no work.

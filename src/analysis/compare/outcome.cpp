@@ -152,8 +152,7 @@ void warn_of_ruled_out(const Case& resolved, std::span<const Outcome> outcomes, 
 }
 
 void warn_if_arrivals_are_starts(const Case& resolved, Warnings& warnings) {
-  const JobTrace& trace = resolved.replayer()->trace();
-  const std::size_t without = trace.count_jobs() - trace.seconds_waited().size();
+  const std::size_t without = resolved.replayer()->trace().count_jobs_without_submit();
   if (without == 0) return;
   warn(warnings, "no_submit_times",
        fmt::format(
