@@ -337,12 +337,13 @@ review:
       currency: string
   planned_total: number
   forecast_total: number
-  forecast_total_at_actual_prices or null: number
+  forecast_total_as_so_far: number
   demand_ratio: number
   forecast_by_month: [number]
   obstacle or null: string
   stay_or_switch or null:
     switch_to or null: string
+    shape: string
     npv_of_staying or null: number
     signed_until or null: string
     options:

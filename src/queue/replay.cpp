@@ -178,13 +178,14 @@ Replay replay(const JobStream& stream, const Pool& pool, const QueueRules& rules
   return std::move(scheduler).result();
 }
 
-std::size_t count_late_jobs(const JobStream& stream, const Pool& pool, double hours, std::size_t most) {
-  const double limit = hours * seconds_per_hour;
+std::size_t count_late_jobs(const JobStream& stream, const Pool& pool, double most_hours,
+                            std::size_t may_be_late) {
+  const double limit = most_hours * seconds_per_hour;
   Scheduler scheduler(stream, pool, {});
   const Replay& so_far = scheduler.so_far();
   std::size_t late = 0;
   std::size_t judged = 0;
-  for (bool goes_on = true; goes_on && late <= most;) {
+  for (bool goes_on = true; goes_on && late <= may_be_late;) {
     goes_on = scheduler.advance();
     // A job is judged once its limit has passed, whether it has started or not.
     for (; judged < stream.jobs.size() && (!goes_on || stream.jobs[judged].arrival + limit < scheduler.now());

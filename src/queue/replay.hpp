@@ -57,8 +57,9 @@ struct Replay {
          (replay.left[index] ? 0 : job.seconds * replay.shapes[job.size].oversize_factor);
 }
 
-/// The jobs that wait longer than `hours` under the default rules. It stops counting once they pass `most`.
-[[nodiscard]] std::size_t count_late_jobs(const JobStream& stream, const Pool& pool, double hours,
-                                          std::size_t most);
+/// The jobs that wait longer than `most_hours` under the default rules. It stops counting once they pass
+/// `may_be_late`.
+[[nodiscard]] std::size_t count_late_jobs(const JobStream& stream, const Pool& pool, double most_hours,
+                                          std::size_t may_be_late);
 
 }  // namespace gputco

@@ -197,7 +197,8 @@ Table waits_by_size_of_job(const QueuedSize& size) {
     const std::string fewest = show_number(band.fewest_gpus);
     const std::string most = show_number(band.most_gpus);
     table.rows.push_back(with_waits(
-        {fewest == most ? most : fewest + " to " + most, band.waits.jobs, band.share_of_work}, band.waits));
+        {fewest == most ? most : fmt::format("{} to {}", fewest, most), band.waits.jobs, band.share_of_work},
+        band.waits));
   }
   return table;
 }

@@ -9,9 +9,6 @@
 namespace gputco {
 namespace {
 
-/// An assumption: a smaller saving is within the error of a forecast, and not worth a move.
-constexpr double least_saving_advised = 0.02;
-
 /// A gap that a bill's rounding could make is none.
 bool is_gap(double gap, double base) {
   return std::abs(gap) > std::max(5e-4 * std::abs(base), half_a_cent);
@@ -53,29 +50,26 @@ std::string describe_forecast(const Review& review) {
   const Currency currency = review.plan.resolved.currency();
   const double planned = total(review.planned_cash);
   const double forecast = total(review.forecast_cash);
-  const bool is_over = review.last_month() == review.plan.resolved.calendar().horizon_months;
-  std::string text =
-      is_over ? "The total came to "
-      : is_gap(review.demand_ratio - 1, 1)
-          ? fmt::format("At {} of the planned demand, the total will be ", show_share(review.demand_ratio))
-          : "The total will be ";
+  std::string text = "The total will be ";
+  if (is_gap(review.demand_ratio - 1, 1))
+    text = fmt::format("At {} of the planned demand, the total will be ", show_share(review.demand_ratio));
+  if (review.last_month() == review.plan.resolved.calendar().horizon_months) text = "The total came to ";
   text += currency.rounded(forecast) + ", " +
           (is_gap(forecast - planned, planned)
                ? fmt::format("{} the plan's {}", show_gap(forecast - planned, planned, currency),
                              currency.rounded(planned))
                : "as planned");
-  if (const std::optional<double> drifted = review.forecast_at_actual_prices();
-      drifted && is_gap(*drifted - forecast, 10 * forecast))
-    text += fmt::format("; or {} if prices stay as they have been", currency.rounded(*drifted));
+  if (is_gap(review.total_as_so_far - forecast, 10 * forecast))
+    text += fmt::format("; or {} if prices {}stay as they have been",
+                        currency.rounded(review.total_as_so_far), review.shows_levels() ? "and peaks " : "");
   return text + ".";
 }
 
 std::string describe_advice(const Review& review, const Switching& switching) {
   const Currency currency = review.plan.resolved.currency();
-  const Switch* advised = advised_switch(switching);
+  const Switch* advised = switching.advised();
   const auto how = [&](const Switch& change) {
-    const std::string steps = describe_switch(review, change);
-    return change.option->name + (steps.empty() ? "" : " (" + steps + ")");
+    return fmt::format("{} ({})", change.option->name, describe_switch(review, switching, change));
   };
   if (!switching.npv_of_staying) {
     return fmt::format(" But {} cannot do that work, so the total is too low: {}.{}", review.plan.name(),
@@ -98,12 +92,28 @@ std::string describe_advice(const Review& review, const Switching& switching) {
   } else {
     text = " Stay: no switch would save anything.";
   }
-  // Prices of what is signed or bought would follow a switch too.
-  const double drifted = *switching.npv_of_staying + switching.npv_of_price_drift.value_or(0);
-  if (!review.plan.has_link(procured::fleet) &&
-      (drifted - *best.npv > least_saving_advised * drifted) != (advised != nullptr))
-    text += fmt::format(" At the prices paid so far, {} is the better choice.",
-                        advised != nullptr ? "staying" : best.option->name);
+  return text;
+}
+
+/// Where the advice rests on a price or a shape that the actuals put in doubt.
+std::string describe_doubts(const Review& review, const std::vector<Switching>& by_shape) {
+  const auto choice_of = [&](const Switch* advised) {
+    if (advised == nullptr) return std::string("staying");
+    return advised->option->name + (advised->nodes ? " with " + show_count(*advised->nodes, "new node") : "");
+  };
+  const std::string advice = choice_of(by_shape.front().advised());
+  std::string text;
+  if (const std::string other = choice_of(by_shape.back().advised()); other != advice) {
+    text += fmt::format(
+        " But if it is the {} that changed, and not the {}, {} is better: an hourly bill or a log would "
+        "tell.",
+        by_shape.back().shape == DemandShape::other_hours ? "hours of use" : "number of GPUs",
+        by_shape.back().shape == DemandShape::other_hours ? "number of GPUs" : "hours of use", other);
+  }
+  // The prices of what is signed or bought would follow a switch too.
+  if (const std::string other = choice_of(by_shape.front().advised(review.price_factor));
+      other != advice && !review.plan.has_link(procured::fleet))
+    text += fmt::format(" At the prices paid so far, {} is better.", other);
   return text;
 }
 
@@ -130,33 +140,32 @@ std::string describe_coverage(const Review& review) {
 
 }  // namespace
 
-std::string review_verdict(const Review& review, const std::optional<Switching>& switching) {
+std::string review_verdict(const Review& review, const std::vector<Switching>& by_shape) {
   return describe_gap_so_far(review) + " " + describe_forecast(review) +
-         (switching ? describe_advice(review, *switching) : "");
+         (by_shape.empty() ? ""
+                           : describe_advice(review, by_shape.front()) + describe_doubts(review, by_shape));
 }
 
-const Switch* advised_switch(const Switching& switching) {
-  if (switching.switches.empty()) return nullptr;
-  const Switch& best = switching.switches.front();
-  const std::optional<double>& staying = switching.npv_of_staying;
-  return best.npv &&
-                 (!staying || *staying - *best.npv > std::max(least_saving_advised * std::abs(*staying), 1.0))
-             ? &best
-             : nullptr;
-}
-
-std::string describe_switch(const Review& review, const Switch& change) {
+std::string describe_switch(const Review& review, const Switching& switching, const Switch& change) {
   const Case& resolved = review.plan.resolved;
   std::vector<std::string> steps;
-  if (change.sale_value)
-    steps.push_back("sell the hardware for " + resolved.currency().rounded(*change.sale_value));
-  if (change.nodes)
+  if (change.sale_value) {
+    steps.push_back("sell the hardware, which nets " + resolved.currency().rounded(*change.sale_value));
+  } else if (switching.has_hardware) {
+    steps.emplace_back("keep the hardware");
+  }
+  if (change.nodes) {
     steps.push_back(fmt::format("{} from {}", show_count(*change.nodes, "new node"),
                                 resolved.calendar().name_of(change.first_month)));
+  } else {
+    steps.emplace_back(review.plan.chain.front().is(procured::fleet) && !change.sale_value
+                           ? "sign no more, and rent the rest"
+                           : "rent by the hour");
+  }
   return join(steps, "; ");
 }
 
-Bullets review_notes(const Review& review, const std::optional<Switching>& switching) {
+Bullets review_notes(const Review& review, const std::vector<Switching>& by_shape) {
   const Calendar& calendar = review.plan.resolved.calendar();
   Bullets notes{{describe_coverage(review), review.month_hours == MonthHours::flat
                                                 ? "Each month is planned at 730 hours, so a short one may "
@@ -170,22 +179,26 @@ Bullets review_notes(const Review& review, const std::optional<Switching>& switc
   const auto rents_whole_nodes = [](const Option& link) {
     return link.is(procured::hourly) && link.terms.number("gpus_per_node") > 1;
   };
-  if (review.actuals.are_monthly_totals && std::ranges::any_of(review.plan.chain, rents_whole_nodes))
+  if (review.rented_nodes == RentedNodes::whole && std::ranges::any_of(review.plan.chain, rents_whole_nodes))
     notes.items.emplace_back(
-        "A month's GPU-hours scale the planned levels, which rent whole nodes, so its split is rough. An "
+        "A month's GPU-hours scale the planned levels, which rent whole nodes, so the effects move in steps. "
+        "An "
         "hourly bill shows the real levels.");
   if (std::ranges::any_of(review.months, &ReviewedMonth::has_burst))
     notes.items.emplace_back("Months with a planned burst do not count towards the demand to come.");
-  if (!switching) return notes;
+  if (by_shape.empty()) return notes;
+  const Switching& switching = by_shape.front();
   notes.items.emplace_back(
       "The forecast has the plan's prices, and every fleet and contract at its planned size.");
-  if (switching->switches.empty()) return notes;
+  if (switching.switches.empty()) return notes;
   notes.items.push_back(
-      "A switch has the plan's prices too, and no cost of moving: get new quotes." +
-      (switching->signed_until
-           ? " What is signed is paid until " + calendar.name_of(*switching->signed_until) + " either way."
+      std::string(review.shows_levels() ? "Staying and switching are priced on the levels of demand so far. "
+                                        : "") +
+      "A switch has the plan's prices, and no cost of moving: get new quotes." +
+      (switching.signed_until
+           ? " What is signed is paid until " + calendar.name_of(*switching.signed_until) + " either way."
            : ""));
-  if (std::ranges::any_of(switching->switches,
+  if (std::ranges::any_of(switching.switches,
                           [](const Switch& change) { return change.npv && change.sale_value; }))
     notes.items.emplace_back(
         "A sale is at the plan's own value for hardware of that age, after tax and any loan.");

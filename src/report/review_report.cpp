@@ -30,7 +30,7 @@ Table tidy_months(const Review& review) {
 
 Json switching_data(const Review& review, const Switching& switching) {
   const Calendar& calendar = review.plan.resolved.calendar();
-  const Switch* advised = advised_switch(switching);
+  const Switch* advised = switching.advised();
   const auto switch_data = [&](const Switch& change) {
     return Json::object({{"name", change.option->name},
                          {"npv", change.npv},
@@ -41,29 +41,31 @@ Json switching_data(const Review& review, const Switching& switching) {
   };
   return Json::object(
       {{"switch_to", name_data(advised != nullptr ? advised->option : nullptr)},
+       {"shape", name_of(switching.shape)},
        {"npv_of_staying", switching.npv_of_staying},
        {"signed_until",
         switching.signed_until ? Json(calendar.written(*switching.signed_until).text()) : Json()},
        {"options", mapped(switching.switches, switch_data)}});
 }
 
-Json review_json(const Review& review, const std::optional<Switching>& switching) {
+Json review_json(const Review& review, const std::vector<Switching>& by_shape) {
   const Case& resolved = review.plan.resolved;
-  return Json::object({{"currency", resolved.currency().code()},
-                       {"horizon_months", resolved.calendar().horizon_months},
-                       {"start", start_data(resolved.calendar())},
-                       {"option", review.plan.name()},
-                       {"verdict", review_verdict(review, switching)},
-                       {"covers", name_of(review.actuals.coverage)},
-                       {"month_hours", name_of(review.month_hours)},
-                       {"months", tidy_months(review).objects()},
-                       {"planned_total", total(review.planned_cash)},
-                       {"forecast_total", total(review.forecast_cash)},
-                       {"forecast_total_at_actual_prices", review.forecast_at_actual_prices()},
-                       {"demand_ratio", review.demand_ratio},
-                       {"forecast_by_month", review.forecast_cash},
-                       {"obstacle", Json::text_or_null(review.obstacle)},
-                       {"stay_or_switch", switching ? switching_data(review, *switching) : Json()}});
+  return Json::object(
+      {{"currency", resolved.currency().code()},
+       {"horizon_months", resolved.calendar().horizon_months},
+       {"start", start_data(resolved.calendar())},
+       {"option", review.plan.name()},
+       {"verdict", review_verdict(review, by_shape)},
+       {"covers", name_of(review.actuals.coverage)},
+       {"month_hours", name_of(review.month_hours)},
+       {"months", tidy_months(review).objects()},
+       {"planned_total", total(review.planned_cash)},
+       {"forecast_total", total(review.forecast_cash)},
+       {"forecast_total_as_so_far", review.total_as_so_far},
+       {"demand_ratio", review.demand_ratio},
+       {"forecast_by_month", review.forecast_cash},
+       {"obstacle", Json::text_or_null(review.obstacle)},
+       {"stay_or_switch", by_shape.empty() ? Json() : switching_data(review, by_shape.front())}});
 }
 
 Table months_table(const Review& review) {
@@ -120,39 +122,36 @@ Table switches_table(const Review& review, const Switching& switching) {
   table.rows.push_back({review.plan.name(), switching.npv_of_staying,
                         switching.npv_of_staying ? "stay" : "stay, but it cannot do the work"});
   for (const Switch& change : switching.switches) {
-    const std::string steps = describe_switch(review, change);
     table.rows.push_back({change.option->name, change.npv,
-                          !change.npv     ? change.reason
-                          : steps.empty() ? "rent by the hour"
-                                          : steps});
+                          change.npv ? describe_switch(review, switching, change) : change.reason});
   }
   return table;
 }
 
-Blocks review_blocks(const Review& review, const std::optional<Switching>& switching) {
-  Blocks blocks{Verdict{review_verdict(review, switching)}, months_table(review)};
+Blocks review_blocks(const Review& review, const std::vector<Switching>& by_shape) {
+  Blocks blocks{Verdict{review_verdict(review, by_shape)}, months_table(review)};
   if (std::ranges::any_of(review.months, &ReviewedMonth::is_partial))
     add_paragraph(blocks, "* A part month, held against the same part of the plan.");
   add_section(blocks, "Spent so far, with every line", forecast_chart(review));
-  if (switching) {
+  if (!by_shape.empty()) {
     add_section(
         blocks,
         "From " + review.plan.resolved.calendar().name_of(review.last_month() + 1) + ", without sunk costs",
-        switches_table(review, *switching));
+        switches_table(review, by_shape.front()));
   }
-  add_section(blocks, "It rests on", review_notes(review, switching));
+  add_section(blocks, "It rests on", review_notes(review, by_shape));
   return blocks;
 }
 
 }  // namespace
 
-Report review_report(const Review& review, const std::optional<Switching>& switching) {
+Report review_report(const Review& review, const std::vector<Switching>& by_shape) {
   return {"gputco.review/1",
           review.plan.resolved.currency(),
           review.warnings,
-          [&] { return review_json(review, switching); },
+          [&] { return review_json(review, by_shape); },
           [&] { return tidy_months(review); },
-          [&] { return review_blocks(review, switching); }};
+          [&] { return review_blocks(review, by_shape); }};
 }
 
 }  // namespace gputco

@@ -5,6 +5,6 @@
 
 namespace gputco {
 
-[[nodiscard]] Report review_report(const Review& review, const std::optional<Switching>& switching);
+[[nodiscard]] Report review_report(const Review& review, const std::vector<Switching>& by_shape);
 
 }  // namespace gputco

@@ -129,8 +129,9 @@ DemandProfile::DemandProfile(Section top, const Calendar& calendar, std::optiona
 DemandProfile DemandProfile::revised(const RevisedDemand& revision) const {
   DemandProfile profile = *this;
   const Formula factor = month_table(revision.factors);
-  profile.factor_ = factor_ * factor;
-  for (DemandSlice& slice : profile.slices_) slice.gpus = slice.gpus * factor;
+  const Formula hour_factor = revision.hour_factors.empty() ? 1 : month_table(revision.hour_factors);
+  profile.factor_ = factor_ * factor * hour_factor;
+  for (DemandSlice& slice : profile.slices_) slice = {slice.gpus * factor, slice.hours * hour_factor};
   std::size_t most_levels = 0;
   for (const std::vector<DemandLevel>& levels : revision.levels)
     most_levels = std::max(most_levels, levels.size());

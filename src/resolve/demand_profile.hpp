@@ -20,10 +20,11 @@ struct DemandSlice {
   Formula hours;
 };
 
-/// A planned demand as it turned out, or is now expected. Both lists begin with month 0.
+/// A planned demand as it turned out, or is now expected. The lists begin with month 0.
 struct RevisedDemand {
   std::vector<double> factors;                   ///< Of the GPUs of each planned level.
   std::vector<std::vector<DemandLevel>> levels;  ///< Beside those, so the factor of a month with any is 0.
+  std::vector<double> hour_factors;  ///< Of the hours of each planned level. Empty where they stay.
 };
 
 /// The most GPUs that any of the slices wants at once in the month.

@@ -65,6 +65,12 @@ Setting month_setting(const Slot& slot, int month, const Calendar& calendar, Sha
   return setting;
 }
 
+Setting schedule_point(Key key, int month, double value, SharedOrigin origin) {
+  Setting point({.key = key, .point = WrittenMonth{month}}, value, std::move(origin));
+  point.point_month = month;
+  return point;
+}
+
 double parse_value(Key key, std::string_view text, const Scenario& scenario) {
   const Setting setting = parse_setting(key, text, scenario.currency());
   return setting.text.empty() ? setting.number() : number_within_range(setting, scenario.calendar());

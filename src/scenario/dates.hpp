@@ -15,6 +15,9 @@ void place_on_calendar(Section& section, std::string_view prefix, const Calendar
 [[nodiscard]] Setting month_setting(const Slot& slot, int month, const Calendar& calendar,
                                     SharedOrigin origin);
 
+/// A point of a schedule that an analysis makes.
+[[nodiscard]] Setting schedule_point(Key key, int month, double value, SharedOrigin origin);
+
 /// A value of a numeric key, which for a month may be a date. Throws BadValue.
 [[nodiscard]] double parse_value(Key key, std::string_view text, const Scenario& scenario);
 

@@ -18,7 +18,7 @@ void warn_of_bill_rows(const BillDoubts& doubts, UsageSink& sink) {
       sum = {sum.rows + rows.rows, sum.effective + rows.effective};
     const auto dearest = std::ranges::max_element(doubts.uncounted, {},
                                                   [](const auto& entry) { return entry.second.effective; });
-    sink.warn("uncounted_gpu_rows",
+    sink.warn(std::string(uncounted_gpu_rows),
               fmt::format("Left out {} that may be for GPUs, costing {}. Of the dearest, {}.",
                           show_count(sum.rows, "row"), show_fixed(sum.effective, 2), dearest->first));
   }

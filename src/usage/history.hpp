@@ -19,6 +19,8 @@
 // What logs and bills say of the GPUs that were in use.
 namespace gputco {
 
+inline constexpr std::string_view uncounted_gpu_rows = "uncounted_gpu_rows";
+
 /// What a file may leave unsaid.
 struct UsageOptions {
   std::vector<std::string> columns;  ///< Renamings, or the names of all columns.

@@ -67,6 +67,9 @@ MonthlyTotal total_in(const CsvReader& row, const TotalsColumns& columns, DayOrd
   require_currency(row[columns.currency], currency);
   if (!row[columns.cost].empty())
     total.cost = parse_amount(row[columns.cost], currency.code(), row.decimal_mark());
+  if (total.cost.value_or(0) < 0)
+    throw BadValue("the cost is negative",
+                   "write what was spent as a positive amount, and a month of net credit as 0");
   if (!row[columns.days].empty()) total.days = parse_number(row[columns.days], row.decimal_mark());
   if (total.days && (*total.days <= 0 || *total.days > 31))
     throw BadValue(in_quotes(row[columns.days]) + " is not a number of days in a month",

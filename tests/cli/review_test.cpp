@@ -127,6 +127,42 @@ TEST_CASE("The same hours in bursts cost more beside a contract, and that is an 
   check_effects(month, 8 * 744, 0);
 }
 
+TEST_CASE("Peaks that go on cost more than the forecast, and check warns of that") {
+  const std::string bill =
+      hourly_bill(744, [](int hour) { return hour % 2 == 0 ? BilledHour{4, 72} : BilledHour{}; });
+  const Json review = review_of(steady_plan, "signed", {bill});
+  CHECK(figure(review, "forecast_total") == cents((28 * 8760) + (8 * 744)));
+  CHECK(figure(review, "forecast_total_as_so_far") == cents((28 * 8760) + (8 * (744 + (11 * 730)))));
+  const Folder folder;
+  const Words flags{"--option", "signed", "--max-total", "260k", "--actuals"};
+  const auto with_bill = [&](const std::string& text) {
+    Words words = flags;
+    words.push_back(folder.write("bill.csv", text));
+    return words;
+  };
+  CHECK(has_warning(json_of("check", steady_plan, with_bill(bill)), "would_breach"));
+  CHECK(run_on("check", steady_plan,
+               with_bill(bill + period_of(0, 1) +
+                         ",9000,9000,USD,Usage,Linux p9.48xlarge Instance Hour,1,Hours\n"))
+            .status == 2);
+}
+
+TEST_CASE("A node that runs for more hours, or fewer, is not taken for more GPUs") {
+  const std::string plan =
+      replaced(replaced(steady_plan, "gpus: 16, utilization: 100%", "gpus: 8, utilization: 50%"), "hour: 2}",
+               "hour: 2, gpus_per_node: 8}");
+  const Json stated = review_of(plan, "rent", {totals("2027-01,3212,6424\n")});
+  check_effects(stated.at("months").at(0), 584, 0);
+  CHECK(figure(stated, "forecast_total") == cents(12 * 6424));
+  const Json billed = review_of(
+      plan, "rent",
+      {hourly_bill(744, [](int hour) { return hour % 4 == 0 ? BilledHour{1, 16} : BilledHour{}; })});
+  CHECK(figure(billed, "demand_ratio") == Approx(0.5));
+  CHECK(figure(billed, "forecast_total") == cents((12 * 5840) - (4 * 744) - (11 * 2920)));
+  // Costs that do show a second node keep it.
+  check_effects(review_of(plan, "rent", {totals("2027-01,4380,11680\n")}).at("months").at(0), 5840, 0);
+}
+
 TEST_CASE("A contract keeps its planned size when use falls") {
   const std::string unsized = replaced(steady_plan, "nodes: 1, ", "");
   const Json review = review_of(unsized, "signed", {totals("2027-01,2920,17520\n")});
@@ -212,6 +248,7 @@ TEST_CASE("Monthly totals are read as a spreadsheet saves them") {
 TEST_CASE("Actuals that cannot be held against the plan are refused") {
   CHECK(contains(refusal_of_review(steady_plan, {replaced(steady_bill(1, 9, 2), "USD", "EUR")}),
                  "the bill is in EUR, and the plan is in USD"));
+  CHECK(contains(refusal_of_review(steady_plan, {totals("2027-01,1,-5\n")}), "the cost is negative"));
   CHECK(contains(refusal_of_review(steady_plan, {totals("2027-01,1,€5\n")}), "is not in USD"));
   CHECK(contains(refusal_of_review(steady_plan, {"month,gpu_hours,cost_eur\n2027-01,1,5\n"}),
                  "the plan is in USD"));

@@ -42,6 +42,33 @@ TEST_CASE("A new contract is sized for the demand to come, and is owed for its w
   CHECK(figure(contract, "npv") == cents(3 * 8760 * (months_left + std::pow(1.1, -11 / 12.0))));
 }
 
+TEST_CASE("A switch goes by the real levels, and without them the verdict names its doubt") {
+  // A quarter of the planned GPU-hours: 16 GPUs for 6 hours a day would leave a contract mostly idle.
+  const std::string plan = replaced(replaced(steady_plan, "gpus_per_node: 8, nodes: 1", "nodes: 16"),
+                                    "term_months: 12", "term_months: 11");
+  std::string log = "start,end,gpus\n";
+  for (int day = 1; day <= 31; ++day) {
+    const std::string date = (day < 10 ? "2027-01-0" : "2027-01-") + std::to_string(day);
+    log.append(date).append("T09:00:00,").append(date).append("T15:00:00,16\n");
+  }
+  const Json logged = review_of(plan, "rent", {log}).at("stay_or_switch");
+  CHECK(logged.at("switch_to").is_null());
+  CHECK(figure(logged, "npv_of_staying") == cents(11 * 5840));
+  const Json stated = review_of(plan, "rent", {totals("2027-01,2920,5840\n")});
+  CHECK(option(stated.at("stay_or_switch"), "signed").at("nodes") == 4);
+  CHECK(contains(stated.at("verdict").get<std::string>(),
+                 "if it is the hours of use that changed, and not the number of GPUs, staying is better"));
+}
+
+TEST_CASE("An option that lists purchases is sized afresh too") {
+  const std::string plan = std::string(steady_plan) +
+                           "  own: {type: onprem, gpus_per_node: 8, price_per_node: 60k, overflow: rent, "
+                           "purchases: [{nodes: 2}]}\n";
+  const Json own = option(switching_after(plan, "rent", 3, 8), "own");
+  CHECK(own.at("nodes") == 1);
+  CHECK(figure(own, "npv") == cents(60'000));
+}
+
 TEST_CASE("The price of owned nodes is sunk, and they may be kept or sold") {
   const std::string plan = std::string(steady_plan) +
                            "  own: {type: onprem, gpus_per_node: 8, nodes: 2, price_per_node: 60k, costs: "

@@ -194,13 +194,22 @@ std::string basis_of(const Limit& limit, const Review& review) {
              : "forecast after " + review.plan.resolved.calendar().name_of(review.last_month());
 }
 
-void warn_if_prices_would_breach(const Review& review, Warnings& warnings) {
+void warn_if_trend_would_breach(const Review& review, Warnings& warnings) {
   const std::optional<double> most = review.plan.resolved.top().given("budget.max_total");
-  const std::optional<double> drifted = review.forecast_at_actual_prices();
-  if (!most || !drifted || *drifted <= *most + half_a_cent || total(review.forecast_cash) > *most) return;
-  warn(warnings, "prices_would_breach",
-       fmt::format("If prices stay as they have been, the total will be {}, which is over max_total.",
-                   review.plan.resolved.currency().amount(*drifted)));
+  if (!most || review.total_as_so_far <= *most + half_a_cent || total(review.forecast_cash) > *most) return;
+  warn(warnings, "would_breach",
+       fmt::format(
+           "If prices and peaks stay as they have been, the total will be {}, which is over max_total.",
+           review.plan.resolved.currency().amount(review.total_as_so_far)));
+}
+
+void refuse_costs_left_out(const Review& review) {
+  const Warning* gap = first_where(
+      review.warnings, [](const Warning& one) { return includes(codes_of_costs_left_out, one.code); });
+  if (gap == nullptr) return;
+  throw InputError(review.plan.resolved.settings().where,
+                   "the forecast may be too low to judge. " + gap->message,
+                   "make those rows count, as `gputco usage` explains, or give monthly totals");
 }
 
 }  // namespace
@@ -240,7 +249,8 @@ BudgetResult check_budget(const Case& resolved, const Option& option, const std:
   }
   if (review) {
     warn(result.warnings, review->warnings);
-    warn_if_prices_would_breach(*review, result.warnings);
+    refuse_costs_left_out(*review);
+    warn_if_trend_would_breach(*review, result.warnings);
     if (!review->obstacle.empty())
       result.limits.push_back(
           {.name = "feasible", .where = option_line, .note = "at the demand so far, " + review->obstacle});

@@ -133,50 +133,68 @@ void set_cover(double hours, ActualMonth& month) {
   for (DemandLevel& level : month.levels) level.share *= hours / (month.share * month.calendar_hours);
 }
 
+void warn_of_cost_without_month(const BillTotals& bill, const Currency& currency, Actuals& actuals) {
+  double left_out = bill.gpu.effective;
+  for (const ActualMonth& month : actuals.months) left_out -= month.cost.value_or(0);
+  if (std::abs(left_out) <= 1) return;
+  warn(actuals.warnings, std::string(cost_without_month),
+       fmt::format("{} of the bill's GPU instances falls in no month of use, and is left out.",
+                   currency.amount(left_out)));
+}
+
+/// Nothing for a month that the files do not cover, or one without GPUs outside the plan.
+std::optional<ActualMonth> month_of_use(const MonthUse& use, const BillPart* billed, const Calendar& calendar,
+                                        const Position& where) {
+  const WrittenMonth written = WrittenMonth::of(parse_date(use.name));
+  const int number = calendar.number_of(written).value();
+  const bool is_idle = use.gpu_hours == 0 && (billed == nullptr || !is_money(billed->gpu.effective));
+  if (use.hours <= 0 || (is_idle && (number < 1 || number > calendar.horizon_months))) return std::nullopt;
+  ActualMonth month = month_of_plan(written, calendar, where);
+  if (billed != nullptr) month.cost = billed->gpu.effective;
+  return month;
+}
+
+/// With `counts_twice`, the bill's hours are taken out of the history's.
+void add_months(const History& history, const std::vector<double>& weights, bool counts_twice,
+                const Calendar& calendar, Actuals& actuals) {
+  const UsageSummary& summary = history.summary();
+  std::vector<std::vector<DemandLevel>> levels(summary.months.size());
+  if (actuals.shows_levels) levels = history.levels_by_month(weights);
+  for (std::size_t i = 0; i < summary.months.size(); ++i) {
+    const MonthUse& use = summary.months[i];
+    const BillPart* billed = summary.bill && summary.bill->months.contains(use.name)
+                                 ? &summary.bill->months.at(use.name)
+                                 : nullptr;
+    std::optional<ActualMonth> month = month_of_use(use, billed, calendar, {summary.files.front().name});
+    if (!month) continue;
+    month->gpu_hours = std::inner_product(weights.begin(), weights.end(), use.gpu_hours_by_type.begin(), 0.0);
+    if (counts_twice && billed != nullptr && use.gpu_hours > billed->gpu_hours + rounding_slack)
+      month->gpu_hours *= 1 - (billed->gpu_hours / use.gpu_hours);
+    if (!levels[i].empty()) month->levels = merged_levels(levels[i], most_levels_of_a_month);
+    set_cover(use.hours, *month);
+    actuals.months.push_back(std::move(*month));
+  }
+}
+
 Actuals actuals_of_history(const History& history, const ActualsRequest& request, const PlanInUse& plan,
                            const Catalog& catalog) {
   const UsageSummary& summary = history.summary();
   const std::optional<BillTotals>& bill = summary.bill;
-  const bool has_log = !bill || summary.gpu_hours > bill->gpu_hours * (1 + rounding_slack) + rounding_slack;
-  Actuals actuals{.coverage = bill ? Coverage::rent : Coverage::running,
-                  .counts_billed_hours = !has_log,
-                  .warnings = history.warnings()};
-  if (bill) {
-    judge_bill(*bill, request, plan, actuals.warnings);
-    actuals.other_charges = bill->all.effective - bill->gpu.effective;
-    if (!has_log) warn_if_idle_hours_are_hidden(*bill, plan, actuals.warnings);
-  }
+  const bool has_log = !bill || summary.gpu_hours > (bill->gpu_hours * (1 + rounding_slack)) + rounding_slack;
   // A log beside a bill is that of the owned nodes or, where there are none, of the billed ones.
   const bool counts_twice = bill && has_log && !plan.has_link(procured::owned);
-  const bool shows_levels =
-      summary.peak_gpus && !counts_twice && (has_log || !plan.has_link(procured::owned));
-  const std::vector<double> weights = weights_in_plan(history, plan, catalog, actuals.warnings);
-  const std::vector<std::vector<DemandLevel>> levels =
-      shows_levels ? history.levels_by_month(weights) : std::vector<std::vector<DemandLevel>>();
-  for (std::size_t i = 0; i < summary.months.size(); ++i) {
-    const MonthUse& use = summary.months[i];
-    const BillPart* billed = bill && bill->months.contains(use.name) ? &bill->months.at(use.name) : nullptr;
-    const WrittenMonth written = WrittenMonth::of(parse_date(use.name));
-    const int number = plan.resolved.calendar().number_of(written).value();
-    const bool is_idle = use.gpu_hours == 0 && (billed == nullptr || !is_money(billed->gpu.effective));
-    if (use.hours <= 0 || (is_idle && (number < 1 || number > plan.resolved.calendar().horizon_months)))
-      continue;
-    ActualMonth& month = actuals.months.emplace_back(
-        month_of_plan(written, plan.resolved.calendar(), {request.files.front()}));
-    month.gpu_hours = std::inner_product(weights.begin(), weights.end(), use.gpu_hours_by_type.begin(), 0.0);
-    if (billed != nullptr) month.cost = billed->gpu.effective;
-    if (counts_twice && billed != nullptr && use.gpu_hours > billed->gpu_hours + rounding_slack)
-      month.gpu_hours *= 1 - (billed->gpu_hours / use.gpu_hours);
-    if (shows_levels) month.levels = merged_levels(levels[i], most_levels_of_a_month);
-    set_cover(use.hours, month);
-  }
-  double left_out = bill ? bill->gpu.effective : 0;
-  for (const ActualMonth& month : actuals.months) left_out -= month.cost.value_or(0);
-  if (std::abs(left_out) > 1) {
-    warn(actuals.warnings, "cost_without_month",
-         fmt::format("{} of the bill's GPU instances falls in no month of use, and is left out.",
-                     plan.resolved.currency().amount(left_out)));
-  }
+  Actuals actuals{
+      .coverage = bill ? Coverage::rent : Coverage::running,
+      .counts_billed_hours = !has_log,
+      .shows_levels = summary.peak_gpus && !counts_twice && (has_log || !plan.has_link(procured::owned)),
+      .other_charges = bill ? bill->all.effective - bill->gpu.effective : 0,
+      .warnings = filtered(history.warnings(),
+                           [&](const Warning& one) { return !counts_twice || one.code != "full_cluster"; })};
+  if (bill) judge_bill(*bill, request, plan, actuals.warnings);
+  if (bill && !has_log) warn_if_idle_hours_are_hidden(*bill, plan, actuals.warnings);
+  add_months(history, weights_in_plan(history, plan, catalog, actuals.warnings), counts_twice,
+             plan.resolved.calendar(), actuals);
+  if (bill) warn_of_cost_without_month(*bill, plan.resolved.currency(), actuals);
   return actuals;
 }
 

@@ -13,6 +13,10 @@ enum class Coverage : std::uint8_t { rent, running, all };
 /// Throws BadValue.
 [[nodiscard]] Coverage parse_coverage(std::string_view text);
 
+/// The codes of the warnings that some cost of GPUs is left out.
+inline constexpr std::string_view cost_without_month = "cost_without_month";
+inline constexpr std::array codes_of_costs_left_out{cost_without_month, uncounted_gpu_rows};
+
 struct ActualMonth {
   int number = 1;
   double calendar_hours = 0;
@@ -29,7 +33,8 @@ struct Actuals {
   bool are_monthly_totals = false;
   /// Of bills alone. Their hours are those of whole rented nodes, and leave out what owned ones did.
   bool counts_billed_hours = false;
-  double other_charges = 0;  ///< What the bills have besides GPU instances.
+  bool shows_levels = false;  ///< Of the whole demand, in every month.
+  double other_charges = 0;   ///< What the bills have besides GPU instances.
   Warnings warnings;
 };
 

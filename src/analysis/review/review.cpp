@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include "analysis/review/demand_fit.hpp"
-#include "base/strings.hpp"
+#include "analysis/review/forecast.hpp"
 #include "base/units.hpp"
-#include "cost/fleet.hpp"
-#include "cost/pricer.hpp"
 #include "text/choices.hpp"
 
 namespace gputco {
@@ -14,41 +12,30 @@ namespace {
 
 constexpr Choices<MonthHours, 2> month_hours_names{"length of a month", {"730", "calendar"}};
 
-/// The plan's figures at some demand that the actuals can be held against, for each month of 730 hours.
-struct CoveredFigures {
-  CashFlow gpu_hours;
-  CashFlow cost;
-  CashFlow hourly_cost;  ///< The part of it that grows with the hours of a month.
+struct HeldMonths {
+  MonthHours hours = MonthHours::flat;
+  std::vector<ReviewedMonth> months;
+  RevisedDemand demand;
 };
-
-Formula billed_gpu_hours(const SharedInputs& shared, const Costing& link) {
-  const Inputs terms = shared.inputs_of(*link.option);
-  if (link.option->is(procured::hourly))
-    return link.busy_node_hours * terms["gpus_per_node"] * terms["speed"];
-  return link.option->is(procured::reserved) ? link.served / (terms["goodput"] * terms["network_speed"]) : 0;
-}
-
-Formula capital_cash(const Costing& costing) {
-  return costing.sum_of(FlowKind::asset).cash + costing.sum_of(FlowKind::sale).cash +
-         costing.sum_of(FlowKind::loan).cash;
-}
 
 class Reviewer {
  public:
-  Reviewer(const PlanInUse& plan, const Actuals& actuals)
+  Reviewer(const PlanInUse& plan, const Actuals& actuals, RentedNodes nodes)
       : plan_(&plan),
         actuals_(&actuals),
-        settled_(plan.resolved.with_options(plan.chain)),
-        planned_(figures_at(demand_at(1))),
-        bursts_(Evaluator(settled_.calendar().horizon_months, 1).by_month(settled_.demand().bursts())) {}
+        covered_(plan, actuals, nodes),
+        planned_(covered_.figures_at(covered_.demand_at(1))) {
+    Pricer planned = covered_.pricer_at(covered_.demand_at(1));
+    bursts_ = planned.values().by_month(plan.resolved.demand().bursts());
+    planned_work_ = planned.values().by_month(planned.shared().demand.work());
+  }
 
-  /// The months, and the demand that gives their `expected`.
-  [[nodiscard]] std::pair<std::vector<ReviewedMonth>, RevisedDemand> hold_months(MonthHours hours) const {
+  [[nodiscard]] HeldMonths hold_months(MonthHours hours) const {
     const std::vector<ActualMonth>& months = actuals_->months;
     const std::vector<double> targets =
         mapped(months, [&](const ActualMonth& month) { return month.gpu_hours / length_of(month, hours); });
     const auto real_demand = [&](const std::vector<double>& factors) {
-      RevisedDemand demand = demand_at(1);
+      RevisedDemand demand = covered_.demand_at(1);
       for (std::size_t i = 0; i < months.size(); ++i) {
         std::vector<DemandLevel>& levels = demand.levels[place_of(months[i])] = levels_of(months[i], hours);
         for (DemandLevel& level : levels) level.gpus *= factors[i];
@@ -57,7 +44,7 @@ class Reviewer {
       return demand;
     };
     const auto hours_at = [&](const std::vector<double>& factors) {
-      const CashFlow gpu_hours = gpu_hours_at(real_demand(factors));
+      const CashFlow gpu_hours = covered_.gpu_hours_at(real_demand(factors));
       return mapped(months, [&](const ActualMonth& month) { return gpu_hours[place_of(month)]; });
     };
     const std::vector<double> guesses = mapped(months, [&](const ActualMonth& month) {
@@ -65,8 +52,9 @@ class Reviewer {
                                              : 1;
     });
     RevisedDemand demand = real_demand(fit_demand_factors(hours_at, guesses, targets));
-    const CoveredFigures expected = figures_at(demand);
-    return {mapped(months,
+    const CoveredFigures expected = covered_.figures_at(demand);
+    return {hours,
+            mapped(months,
                    [&](const ActualMonth& month) {
                      return ReviewedMonth{month.number,
                                           month.share,
@@ -89,7 +77,7 @@ class Reviewer {
       return sum;
     };
     const auto hours_at = [&](const std::vector<double>& ratio) {
-      const CashFlow gpu_hours = gpu_hours_at(demand_at(ratio.front()));
+      const CashFlow gpu_hours = covered_.gpu_hours_at(covered_.demand_at(ratio.front()));
       return std::vector{sum_without_bursts(
           [&](const ActualMonth& month) { return gpu_hours[place_of(month)] * length_of(month, hours); })};
     };
@@ -99,50 +87,6 @@ class Reviewer {
     const double planned =
         sum_without_bursts([&](const ActualMonth& month) { return planned_gpu_hours(month, hours); });
     return fit_demand_factors(hours_at, {guess_factor(actual, planned)}, {actual}).front();
-  }
-
-  /// The forecast is the plan's cash, with the gaps so far and those that the ratio will bring.
-  void add_forecast(Review& review) const {
-    Pricer planned = pricer_at(demand_at(1));
-    const double net_of_tax = 1 - planned.values().value(planned.shared().top["finance.tax_rate"]);
-    review.forecast_cash = review.planned_cash = planned.values().by_month(planned.totals().cash);
-    double actual = 0;
-    double expected = 0;
-    for (const ReviewedMonth& month : review.months) {
-      review.forecast_cash[static_cast<std::size_t>(month.number)] += month.gap() * net_of_tax;
-      actual += month.actual.value_or(0);
-      expected += month.actual ? month.expected : 0;
-    }
-    const auto last = static_cast<std::size_t>(review.last_month());
-    std::fill(review.demand.factors.begin() + review.last_month() + 1, review.demand.factors.end(),
-              review.demand_ratio);
-    CashFlow to_come = figures_at(review.demand).cost;
-    to_come[last] = figures_at(demand_at(review.demand_ratio)).cost[last];
-    CashFlow drift(to_come.size());
-    for (std::size_t month = last; month < to_come.size(); ++month) {
-      const double share = month == last ? 1 - review.months.back().share : 1;
-      review.forecast_cash[month] += share * (to_come[month] - planned_.cost[month]) * net_of_tax;
-      drift[month] = is_money(expected) ? share * to_come[month] * ((actual / expected) - 1) * net_of_tax : 0;
-    }
-    if (is_money(expected) && actuals_->coverage != Coverage::all) review.price_drift = std::move(drift);
-    Pricer revised = pricer_at(review.demand);
-    review.forecast_work = revised.values().value(revised.totals().work);
-    review.obstacle = pricer_at(review.demand_to_come()).reason();
-  }
-
-  /// Whether monthly totals include a purchase is for the user to say.
-  void warn_of_capital_left_out(Review& review) const {
-    if (!actuals_->are_monthly_totals || actuals_->coverage != Coverage::running) return;
-    Pricer planned = pricer_at(demand_at(1));
-    const CashFlow capital = planned.values().by_month(capital_cash(planned.costing()));
-    const ActualMonth* month = first_where(
-        actuals_->months, [&](const ActualMonth& one) { return is_money(capital[place_of(one)]); });
-    if (month == nullptr) return;
-    warn(review.warnings, "capital_left_out",
-         fmt::format("The plan has {} for hardware or a loan in {}, which is no running cost. If your costs "
-                     "include it, add --covers all.",
-                     settled_.currency().rounded(capital[place_of(*month)]),
-                     settled_.calendar().name_of(month->number)));
   }
 
  private:
@@ -179,51 +123,12 @@ class Reviewer {
                : actual / planned;
   }
 
-  [[nodiscard]] RevisedDemand demand_at(double factor) const {
-    const auto months = static_cast<std::size_t>(settled_.calendar().horizon_months) + 1;
-    return {std::vector(months, factor), std::vector<std::vector<DemandLevel>>(months)};
-  }
-
-  [[nodiscard]] Pricer pricer_at(const RevisedDemand& demand) const {
-    const Case revised = settled_.with_demand(demand);
-    return {revised, revised.options().front()};
-  }
-
-  [[nodiscard]] CashFlow gpu_hours_of(Pricer& pricer) const {
-    const auto billed = [&](const Costing* link) { return billed_gpu_hours(pricer.shared(), *link); };
-    return pricer.values().by_month(actuals_->counts_billed_hours ? sum_over(pricer.costing().links(), billed)
-                                                                  : pricer.shared().demand.work());
-  }
-
-  [[nodiscard]] CashFlow gpu_hours_at(const RevisedDemand& demand) const {
-    Pricer pricer = pricer_at(demand);
-    return gpu_hours_of(pricer);
-  }
-
-  [[nodiscard]] CoveredFigures figures_at(const RevisedDemand& demand) const {
-    Pricer pricer = pricer_at(demand);
-    const Costing& costing = pricer.costing();
-    Formula cost = sum_over(costing.links(), &Costing::rent);
-    Formula hourly = cost;
-    if (actuals_->coverage != Coverage::rent) {
-      cost = costing.sum_of(FlowKind::operating).cash +
-             (actuals_->coverage == Coverage::all ? capital_cash(costing) : 0);
-      hourly = sum_over(costing.links(), [&](const Costing* link) {
-        return link->hourly_cash * (link->option->is(procured::cloud)
-                                        ? 1 + pricer.shared().inputs_of(*link->option)["sales_tax"]
-                                        : 1);
-      });
-    }
-    return {gpu_hours_of(pricer), pricer.values().by_month(cost), pricer.values().by_month(hourly)};
-  }
-
   const PlanInUse* plan_;
   const Actuals* actuals_;
-  Case settled_;
+  CoveredPlan covered_;
   CoveredFigures planned_;
   CashFlow bursts_;
-  CashFlow planned_work_ = Evaluator(settled_.calendar().horizon_months, settled_.demand().levels())
-                               .by_month(SharedInputs(settled_).demand.work());
+  CashFlow planned_work_;
 };
 
 /// How often use or price is exactly as planned, or exactly as far from it as in the month before.
@@ -241,6 +146,47 @@ std::size_t count_exact_fits(const std::vector<ReviewedMonth>& months) {
     before = ratios;
   }
   return fits;
+}
+
+HeldMonths hold_months(const Reviewer& reviewer, const Actuals& actuals, std::optional<MonthHours> asked) {
+  const MonthHours usual = actuals.are_monthly_totals ? MonthHours::flat : MonthHours::calendar;
+  HeldMonths held = reviewer.hold_months(asked.value_or(usual));
+  if (asked) return held;
+  HeldMonths other =
+      reviewer.hold_months(usual == MonthHours::flat ? MonthHours::calendar : MonthHours::flat);
+  // A fit by chance is rare, so it takes one in every other month to overrule the usual length.
+  return count_exact_fits(other.months) >= count_exact_fits(held.months) + ((held.months.size() + 1) / 2)
+             ? other
+             : held;
+}
+
+/// Whether most of what would be called an effect of price is only the rounding to whole nodes.
+bool rounding_misleads(const HeldMonths& whole, const HeldMonths& as_full) {
+  const auto misfit = [](const HeldMonths& held) {
+    double sum = 0;
+    for (const ReviewedMonth& month : held.months) sum += std::abs(month.price_effect().value_or(0));
+    return sum;
+  };
+  constexpr double clearly_closer = 3;
+  return misfit(whole) > (clearly_closer * misfit(as_full)) + 1;
+}
+
+/// Whether monthly totals include a purchase is for the user to say.
+void warn_of_capital_left_out(Review& review) {
+  if (!review.actuals.are_monthly_totals || review.actuals.coverage != Coverage::running) return;
+  const Case chain = review.plan.resolved.with_options(review.plan.chain);
+  Pricer planned(chain, chain.options().front());
+  const Formula capital = capital_cash(planned.costing());
+  for (const ReviewedMonth& month : review.months) {
+    const double amount = planned.values().value(capital, month.number);
+    if (!is_money(amount)) continue;
+    warn(review.warnings, "capital_left_out",
+         fmt::format("The plan has {} for hardware or a loan in {}, which is no running cost. If your costs "
+                     "include it, add --covers all.",
+                     review.plan.resolved.currency().rounded(amount),
+                     review.plan.resolved.calendar().name_of(month.number)));
+    return;
+  }
 }
 
 void warn_of_missing_months(Review& review) {
@@ -265,32 +211,25 @@ MonthHours parse_month_hours(std::string_view text) {
   return month_hours_names.parse(text);
 }
 
-RevisedDemand Review::demand_to_come() const {
-  RevisedDemand rest{std::vector(demand.factors.size(), demand_ratio)};
-  std::fill_n(rest.factors.begin(), last_month() + 1, 0);
-  return rest;
-}
-
 Review review_plan(PlanInUse plan, Actuals actuals, std::optional<MonthHours> month_hours) {
   Review review{std::move(plan), std::move(actuals)};
-  const Reviewer reviewer(review.plan, review.actuals);
-  review.month_hours =
-      month_hours.value_or(review.actuals.are_monthly_totals ? MonthHours::flat : MonthHours::calendar);
-  std::tie(review.months, review.demand) = reviewer.hold_months(review.month_hours);
-  if (!month_hours) {
-    // A fit by chance is rare, so it takes one in every other month to overrule the usual length.
-    const MonthHours other = review.month_hours == MonthHours::flat ? MonthHours::calendar : MonthHours::flat;
-    auto held = reviewer.hold_months(other);
-    if (count_exact_fits(held.first) >= count_exact_fits(review.months) + ((review.months.size() + 1) / 2)) {
-      review.month_hours = other;
-      std::tie(review.months, review.demand) = std::move(held);
-    }
+  const Reviewer whole(review.plan, review.actuals, RentedNodes::whole);
+  const Reviewer as_full(review.plan, review.actuals, RentedNodes::as_full_as_planned);
+  HeldMonths held = hold_months(review.actuals.shows_levels ? whole : as_full, review.actuals, month_hours);
+  review.rented_nodes = RentedNodes::as_full_as_planned;
+  if (review.actuals.are_monthly_totals) {
+    if (HeldMonths rounded = hold_months(whole, review.actuals, month_hours);
+        !rounding_misleads(rounded, held))
+      std::tie(held, review.rented_nodes) = std::pair(std::move(rounded), RentedNodes::whole);
   }
-  review.demand_ratio = reviewer.demand_ratio(review.month_hours);
-  reviewer.add_forecast(review);
+  review.month_hours = held.hours;
+  review.months = std::move(held.months);
+  review.demand_so_far = std::move(held.demand);
+  review.demand_ratio = as_full.demand_ratio(review.month_hours);
+  add_forecast(review);
   warn(review.warnings, review.plan.warnings);
   warn(review.warnings, review.actuals.warnings);
-  reviewer.warn_of_capital_left_out(review);
+  warn_of_capital_left_out(review);
   warn_of_missing_months(review);
   return review;
 }

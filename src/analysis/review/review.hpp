@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/review/actuals.hpp"
+#include "analysis/review/covered_plan.hpp"
 #include "math/ledger.hpp"
 
 // A plan, held against what was really used and paid. docs/review.md has the rules.
@@ -23,8 +23,7 @@ struct ReviewedMonth {
   double expected = 0;  ///< For the real use, at the plan's prices and sizes.
   std::optional<double> actual;
 
-  /// A log begins with its first job, so a month that lacks a few hours counts as whole.
-  [[nodiscard]] bool is_partial() const { return share < 0.99; }
+  [[nodiscard]] bool is_partial() const { return share < 1; }
   [[nodiscard]] double volume_effect() const { return expected - planned; }
   [[nodiscard]] std::optional<double> price_effect() const {
     return actual ? std::optional(*actual - expected) : std::nullopt;
@@ -36,22 +35,23 @@ struct Review {
   PlanInUse plan;
   Actuals actuals;
   MonthHours month_hours = MonthHours::flat;
+  RentedNodes rented_nodes = RentedNodes::whole;  ///< In the forecast.
   std::vector<ReviewedMonth> months;
-  double demand_ratio = 1;  ///< By which the rest of the plan is scaled.
-  RevisedDemand demand;     ///< As it was, and then at that ratio.
-  CashFlow planned_cash;    ///< These two have every line, after tax.
+  RevisedDemand demand_so_far;  ///< It gives the months their `expected`.
+  double demand_ratio = 1;      ///< By which the rest of the plan is scaled.
+  CashFlow planned_cash;        ///< These two have every line, after tax.
   CashFlow forecast_cash;
   double forecast_work = 0;  ///< In reference GPU-hours, over the horizon.
-  /// What each later month would cost more if prices stayed as far from the plan's as they have been.
-  std::optional<CashFlow> price_drift;
+  double price_factor = 1;   ///< Actual over expected costs so far.
+  /// The forecast if prices, and the shape of the demand, stay as they have been.
+  double total_as_so_far = 0;
   std::string obstacle;  ///< Why the plan cannot do the rest of the work at that ratio, if it cannot.
   Warnings warnings;
 
   [[nodiscard]] int last_month() const { return months.back().number; }
-  /// The planned demand at `demand_ratio` after the last month, and none until then.
-  [[nodiscard]] RevisedDemand demand_to_come() const;
-  [[nodiscard]] std::optional<double> forecast_at_actual_prices() const {
-    return price_drift ? std::optional(total(forecast_cash) + total(*price_drift)) : std::nullopt;
+  /// Whether the months' real levels are known, and count.
+  [[nodiscard]] bool shows_levels() const {
+    return actuals.shows_levels && month_hours == MonthHours::calendar;
   }
 };
 

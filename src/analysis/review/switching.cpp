@@ -21,12 +21,12 @@ struct SwitchVariant {
 
 class SwitchPricer {
  public:
-  explicit SwitchPricer(const Review& review)
+  SwitchPricer(const Review& review, const RevisedDemand& demand)
       : plan_(&review.plan),
         now_(review.last_month()),
         signed_(signed_fleets(review.plan, now_)),
-        to_come_(merged().with_demand(review.demand_to_come())),
-        staying_(pricer_of(merged().with_demand(review.demand).with_options(review.plan.chain))) {
+        to_come_(merged().with_demand(demand_after(now_, demand))),
+        staying_(pricer_of(merged().with_demand(demand).with_options(review.plan.chain))) {
     for (const Costing* link : staying_.costing().links()) {
       if (const CostLine* credits = link->option->terms.has("credits")
                                         ? first_with(link->lines, &CostLine::id, "credits")
@@ -38,6 +38,8 @@ class SwitchPricer {
   [[nodiscard]] std::optional<int> signed_until() const {
     return signed_.last_month > now_ ? signed_.last_month : std::nullopt;
   }
+
+  [[nodiscard]] bool has_hardware() const { return signed_.contracts().size() < signed_.fleets.size(); }
 
   [[nodiscard]] double present_value(const CashFlow& cash) const {
     const double rate = plan_->resolved.top().number("finance.discount_rate");
@@ -86,7 +88,7 @@ class SwitchPricer {
         until && *until < horizon() && option.is(procured::fleet))
       variants.push_back({*until + 1});
     if (signed_.sale_value) also([](SwitchVariant one) { return SwitchVariant{one.first_month, true}; });
-    if (option.terms.has("nodes") && !option.has_purchases())
+    if (option.states_size())
       also([](SwitchVariant one) { return SwitchVariant{one.first_month, one.sells, true}; });
     return variants;
   }
@@ -139,10 +141,13 @@ class SwitchPricer {
   }
 
   [[nodiscard]] Switch price_switch(const Option& option, const SwitchVariant& variant) const {
-    std::vector<Option> links = mapped(plan_->resolved.settings().chain(option), [&](const Option* link) {
-      return postponed(*link, variant.first_month);
-    });
-    if (variant.resizes) links.front().terms.remove("nodes");
+    std::vector<Option> links =
+        mapped(plan_->resolved.settings().chain(option), [](const Option* link) { return *link; });
+    if (variant.resizes) {
+      links.front().terms = option.each_purchase().front().terms;
+      links.front().terms.remove_where([](const Setting& one) { return one.key == Key("nodes"); });
+    }
+    for (Option& link : links) link = postponed(std::move(link), variant.first_month);
     Switch result{.option = &option,
                   .reason = why_too_late(links),
                   .first_month = variant.first_month,
@@ -170,19 +175,15 @@ class SwitchPricer {
   std::map<std::string, double> credits_used_;  ///< By option.
 };
 
-}  // namespace
-
-std::optional<Switching> weigh_switching(const Review& review) {
+Switching switching_in_shape(const Review& review, DemandShape shape) {
   const PlanInUse& plan = review.plan;
-  if (review.last_month() == plan.resolved.calendar().horizon_months) return std::nullopt;
-  SwitchPricer pricer(review);
-  Switching switching{.signed_until = pricer.signed_until()};
+  SwitchPricer pricer(review, demand_in_shape(review, shape));
+  Switching switching{
+      .shape = shape, .signed_until = pricer.signed_until(), .has_hardware = pricer.has_hardware()};
   if (review.obstacle.empty()) switching.npv_of_staying = pricer.npv_of_staying();
-  if (review.price_drift) switching.npv_of_price_drift = pricer.present_value(*review.price_drift);
   std::vector<const Option*> options = plan.rivals;
   const Option& in_use = plan.resolved.settings().option(plan.name());
-  if (in_use.is(procured::fleet) && !in_use.has_purchases() && !in_use.is_existing())
-    options.push_back(&in_use);
+  if (in_use.is(procured::fleet)) options.push_back(&in_use);
   switching.switches.resize(options.size());
   in_parallel(options.size(),
               [&](std::size_t i) { switching.switches[i] = pricer.best_switch_to(*options[i]); });
@@ -195,6 +196,22 @@ std::optional<Switching> weigh_switching(const Review& review) {
     return one.npv.value_or(std::numeric_limits<double>::infinity());
   });
   return switching;
+}
+
+}  // namespace
+
+const Switch* Switching::advised(double factor_of_staying) const {
+  if (switches.empty()) return nullptr;
+  const Switch& best = switches.front();
+  if (!best.npv || !npv_of_staying) return best.npv ? &best : nullptr;
+  const double staying = *npv_of_staying * factor_of_staying;
+  return staying - *best.npv > std::max(least_saving_advised * std::abs(staying), 1.0) ? &best : nullptr;
+}
+
+std::vector<Switching> weigh_switching(const Review& review) {
+  if (review.last_month() == review.plan.resolved.calendar().horizon_months) return {};
+  return mapped(possible_shapes(review),
+                [&](DemandShape shape) { return switching_in_shape(review, shape); });
 }
 
 }  // namespace gputco

@@ -8,6 +8,7 @@
 #include "analysis/prepare.hpp"
 #include "base/parallel.hpp"
 #include "base/strings.hpp"
+#include "scenario/dates.hpp"
 
 namespace gputco {
 namespace {
@@ -41,8 +42,7 @@ void schedule_rents(Pricer& planned, Option& link, std::vector<RentPoint>& point
     link.terms.remove(key);
     for (int month = 1; month < horizon + months_in_quarter; month += months_in_quarter) {
       const double value = planned.values().value(today, std::min(month, horizon));
-      Setting point({.key = key, .point = WrittenMonth{month}}, value, derived_by("a past path of rents"));
-      point.point_month = month;
+      Setting point = schedule_point(key, month, value, derived_by("a past path of rents"));
       points.push_back(
           {link.prefix() + point.path(), kind, static_cast<std::size_t>(month / months_in_quarter), value});
       link.terms.add(std::move(point));

@@ -28,7 +28,7 @@ void run_review(const Arguments& arguments, Console& console) {
   const PlanInUse plan = read_plan_in_use(request, arguments.text("--option"), arguments.position("--option"),
                                           console.files, console.catalogs);
   const Review review = review_plan(plan, actuals_from(arguments, plan, console), month_hours);
-  const std::optional<Switching> switching = weigh_switching(review);
+  const std::vector<Switching> switching = weigh_switching(review);
   print_report(review_report(review, switching), arguments, console);
 }
 
