@@ -69,6 +69,12 @@ Actuals actuals_of_totals(const MonthlyTotals& totals, const ActualsRequest& req
   }
   std::ranges::sort(actuals.months, {}, &ActualMonth::number);
   warn_if_hours_are_another_gpus(plan, actuals.warnings);
+  if (const ActualMonth* month =
+          first_where(actuals.months, [](const ActualMonth& one) { return !one.cost; })) {
+    warn(actuals.warnings, "month_without_cost",
+         fmt::format("A month without a cost, such as {}, counts at the plan's prices.",
+                     calendar.name_of(month->number)));
+  }
   return actuals;
 }
 

@@ -87,7 +87,9 @@ class SwitchPricer {
     if (const std::optional<int> until = signed_until();
         until && *until < horizon() && option.is(procured::fleet))
       variants.push_back({*until + 1});
-    if (signed_.sale_value) also([](SwitchVariant one) { return SwitchVariant{one.first_month, true}; });
+    // Nobody sells a fleet to buy the same again.
+    if (signed_.sale_value && option.name != plan_->name())
+      also([](SwitchVariant one) { return SwitchVariant{one.first_month, true}; });
     if (option.states_size())
       also([](SwitchVariant one) { return SwitchVariant{one.first_month, one.sells, true}; });
     return variants;
