@@ -9,7 +9,8 @@ void add_credits(const Inputs& terms, Costing& costing) {
   if (!terms.has("credits")) return;
   const Formula charges = named("charges", "$", costing.sum().cash);
   const Formula earlier = named("earlier_charges", "$", running_total(charges) - charges);
-  costing.add_expense("credits", -min(charges, max(terms["credits"] - earlier, 0)));
+  costing.credits_used = min(charges, max(terms["credits"] - earlier, 0));
+  costing.add_expense("credits", -costing.credits_used);
 }
 
 }  // namespace

@@ -135,7 +135,8 @@ struct Costing {
   Formula passed_on_cash;      ///< What it pays for the work that it does not do itself.
   Formula data_cash;           ///< Its own storage and egress.
   Formula hourly_cash;         ///< What it pays by the hour, for nodes or power, before sales tax.
-  Formula rent;          ///< What a provider bills for its nodes, with each prepayment spread over its term.
+  Formula rent;  ///< What a provider bills for its nodes, with each prepayment spread over its term.
+  Formula credits_used;
   Formula sales;         ///< What selling hardware brings in, as a negative amount.
   Flow outside_payback;  ///< Loans, and the sales at the horizon.
   Flow outside_upfront;  ///< A forgone sale, which costs no cash upfront.

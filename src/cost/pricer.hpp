@@ -71,6 +71,8 @@ class Pricer {
  public:
   /// `option` is one of the case's.
   Pricer(const Case& resolved, const Option& option);
+  /// Of a case whose options are one chain, which its first heads.
+  explicit Pricer(const Case& chain) : Pricer(chain, chain.options().front()) {}
 
   /// Gives an input of the formulas another value, and tells whether they have it. Analyses go through
   /// `WhatIf`, which knows when that is all that a change does.

@@ -56,8 +56,7 @@ Blocks rent_record_blocks(const RentRecord& record) {
       blocks,
       "The index follows the posted prices of the same providers from quarter to quarter, and spot at AWS. "
       "One quarter can be off by 10 to 25%. The catalog's figure is the median of each provider's cheapest "
-      "offer, "
-      "among other providers. `gputco risk --history` replays a decision through these paths.");
+      "offer, among other providers. `gputco risk --history` replays a decision through these paths.");
   return blocks;
 }
 

@@ -23,14 +23,9 @@ std::string show_gap(double gap, double base, const Currency& currency) {
 
 std::string describe_gap_so_far(const Review& review) {
   const Currency currency = review.plan.resolved.currency();
-  double planned = 0;
-  double by_use = 0;
-  std::optional<double> by_price;
-  for (const ReviewedMonth& month : review.months) {
-    planned += month.planned;
-    by_use += month.volume_effect();
-    if (const std::optional<double> effect = month.price_effect()) by_price = by_price.value_or(0) + *effect;
-  }
+  const auto [sum, by_price] = review.so_far();
+  const double planned = sum.planned;
+  const double by_use = sum.volume_effect();
   const double gap = by_use + by_price.value_or(0);
   const std::string opening =
       fmt::format("Up to {}{}, {} is {}", review.months.back().is_partial() ? "part of " : "",
@@ -119,8 +114,7 @@ std::string describe_doubts(const Review& review, const std::vector<Switching>& 
 
 std::string describe_coverage(const Review& review) {
   const Actuals& actuals = review.actuals;
-  if (std::ranges::none_of(review.months,
-                           [](const ReviewedMonth& month) { return month.actual.has_value(); }))
+  if (!review.so_far().price_effect)
     return "These files show use and no cost, so only the effect of use on running costs is known.";
   if (actuals.are_monthly_totals) {
     constexpr std::array<std::string_view, 3> lines{"rent of GPUs", "running costs",
@@ -182,8 +176,7 @@ Bullets review_notes(const Review& review, const std::vector<Switching>& by_shap
   if (review.rented_nodes == RentedNodes::whole && std::ranges::any_of(review.plan.chain, rents_whole_nodes))
     notes.items.emplace_back(
         "A month's GPU-hours scale the planned levels, which rent whole nodes, so the effects move in steps. "
-        "An "
-        "hourly bill shows the real levels.");
+        "An hourly bill shows the real levels.");
   if (std::ranges::any_of(review.months, &ReviewedMonth::has_burst))
     notes.items.emplace_back("Months with a planned burst do not count towards the demand to come.");
   if (by_shape.empty()) return notes;

@@ -88,18 +88,12 @@ Table months_table(const Review& review) {
                           month.actual_gpu_hours / month.planned_gpu_hours, month.planned, month.actual,
                           effect(month.volume_effect(), month.planned), effect(by_price, month.planned)});
   };
-  ReviewedMonth all{.actual = 0};
-  std::optional<double> by_price;
   for (const ReviewedMonth& month : review.months) {
     add(review.plan.resolved.calendar().written(month.number).text() + (month.is_partial() ? " *" : ""),
         month, month.price_effect());
-    for (const auto figure : {&ReviewedMonth::planned_gpu_hours, &ReviewedMonth::actual_gpu_hours,
-                              &ReviewedMonth::planned, &ReviewedMonth::expected})
-      all.*figure += month.*figure;
-    all.actual = all.actual && month.actual ? std::optional(*all.actual + *month.actual) : std::nullopt;
-    if (const std::optional<double> amount = month.price_effect()) by_price = by_price.value_or(0) + *amount;
   }
-  if (review.months.size() > 1) add("So far", all, by_price);
+  if (const MonthsSoFar all = review.so_far(); review.months.size() > 1)
+    add("So far", all.sum, all.price_effect);
   return table;
 }
 

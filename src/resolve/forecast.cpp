@@ -25,10 +25,7 @@ class ForecastReader {
       throw InputError(header, "both the forecast and the workload say how much the GPUs are used",
                        "remove the column, or else the key or the flag");
     }
-    const auto is_harmless = [](std::string_view name) {
-      return mentions(name, {"note", "comment", "remark"});
-    };
-    warn_of_unknown_columns(columns_.account(header, is_harmless), header.file,
+    warn_of_unknown_columns(columns_.account(header, is_column_of_notes), header.file,
                             "A forecast has month, gpus and, if it varies, utilization.",
                             scenario_->warnings);
     const DayOrder order = day_order_of_months(*rows_, month_);
@@ -52,8 +49,7 @@ class ForecastReader {
     if (months_.size() == most_list_items)
       throw BadValue(fmt::format("the forecast has more rows than the limit of {}", most_list_items),
                      "keep those of the horizon");
-    if (row.size() > row.header().names().size() && !row[row.header().names().size()].empty())
-      throw BadValue("this row has more cells than the header", "put a number with a comma in quotes");
+    refuse_cell_after_header(row);
     months_.push_back(month);
     add_point("workload.gpus", month, gpus_, parse_number);
     if (use_) add_point("workload.utilization", month, use_, parse_share);

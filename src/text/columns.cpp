@@ -108,6 +108,15 @@ bool is_row_of_totals(const CsvReader& row) {
   return has_label_of_total(row);
 }
 
+bool is_column_of_notes(std::string_view name) {
+  return mentions(name, {"note", "comment", "remark"});
+}
+
+void refuse_cell_after_header(const CsvReader& row) {
+  if (!row[row.header().names().size()].empty())
+    throw BadValue("this row has more cells than the header", "put a number with a comma in quotes");
+}
+
 void refuse_row_of_units(const CsvReader& row) {
   std::vector<std::string> units;
   for (std::size_t column = 0; column < row.size(); ++column) {

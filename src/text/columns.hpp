@@ -49,6 +49,9 @@ class ColumnFinder {
 /// Whether the name holds any of these words.
 [[nodiscard]] bool mentions(std::string_view name, std::initializer_list<std::string_view> words);
 
+/// A `HarmlessTest` for a table that a person keeps.
+[[nodiscard]] bool is_column_of_notes(std::string_view name);
+
 /// The warning `unknown_column`, if any column is of that kind. `advice` is a sentence.
 void warn_of_unknown_columns(const std::vector<ColumnUse>& columns, const std::string& file,
                              std::string_view advice, Warnings& warnings);
@@ -59,5 +62,7 @@ void warn_of_unknown_columns(const std::vector<ColumnUse>& columns, const std::s
 [[nodiscard]] bool is_row_of_totals(const CsvReader& row);
 /// Throws BadValue where the current row holds no figure at all, as a row of units under the header does.
 void refuse_row_of_units(const CsvReader& row);
+/// Throws BadValue where the cell just past the last column is filled, as an unquoted "1,000" makes it.
+void refuse_cell_after_header(const CsvReader& row);
 
 }  // namespace gputco

@@ -57,8 +57,7 @@ void require_currency_of_title(const Header& header, std::size_t column, const C
 
 MonthlyTotal total_in(const CsvReader& row, const TotalsColumns& columns, DayOrder order,
                       const Currency& currency) {
-  if (row.size() > row.header().names().size() && !row[row.header().names().size()].empty())
-    throw BadValue("this row has more cells than the header", "put a number with a comma in quotes");
+  refuse_cell_after_header(row);
   MonthlyTotal total{row.position(), month_in_cell(row[columns.month], order)};
   if (row[columns.gpu_hours].empty())
     throw BadValue(total.month.text() + " has a cost and no GPU-hours", "fill them in, or write 0");
@@ -88,10 +87,7 @@ bool read_monthly_totals(Source& source, const UsageOptions& options, const Curr
   if (!table) return false;
   const TotalsColumns columns(table->header());
   const Position header = table->position();
-  const auto is_harmless = [](std::string_view name) {
-    return mentions(name, {"note", "comment", "remark"});
-  };
-  warn_of_unknown_columns(columns.found.account(header, is_harmless), header.file,
+  warn_of_unknown_columns(columns.found.account(header, is_column_of_notes), header.file,
                           "Monthly totals have month, gpu_hours, cost and, for a part month, days.",
                           totals.warnings);
   if (columns.cost)

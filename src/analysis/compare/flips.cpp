@@ -140,7 +140,7 @@ class FlipFinder {
     if (terms.has("order_month") && !terms.is_written("order_month"))
       terms.add({"order_month", std::max(terms.number("order_month") - months, 0.0), standard_default()});
     const Case late = resolved_->with_options(std::move(links));
-    return Pricer(late, late.options().front()).npv();
+    return Pricer(late).npv();
   }
 
   void add_lead_time() {

@@ -124,7 +124,7 @@ MixedTotal total_at(const Scenario& before, const Scenario& after, const std::st
   scenario.for_each_option([&](const Option& option) { validate_option(scenario, option, problems); });
   if (!problems.empty()) return {};
   const Case mixed(std::move(scenario));
-  Pricer pricer(mixed, mixed.options().front());
+  Pricer pricer(mixed);
   const double total = pricer.values().value(pricer.totals().total);
   return {std::isfinite(total) ? std::optional(total) : std::nullopt, pricer.is_feasible()};
 }

@@ -129,7 +129,7 @@ MixPricer::MixPricer(const Case& base, const Mix& mix)
   for (const FleetChoice* fleet : fleets_)
     paths_.push_back(fleet->option->prefix() + size_slot(*fleet->option).path());
   const Case chain = case_of(base, mix);
-  pricer_.emplace(chain, chain.options().front());
+  pricer_.emplace(chain);
 }
 
 double MixPricer::npv(const std::vector<int>& sizes, double to_beat) {

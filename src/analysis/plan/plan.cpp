@@ -40,7 +40,7 @@ void find_single_options(const Case& resolved, Plan& plan) {
         std::ranges::any_of(single.options(), [](const Option& link) { return link.is(procured::spot); });
     if (uses_spot && resolved.top().number("plan.no_spot") != 0) continue;
     if (std::ranges::any_of(single.options(), has_purchase_too_early)) continue;
-    Pricer pricer(single, single.options().front());
+    Pricer pricer(single);
     keep_cheaper(plan.best_single, *option, npv_within_limits(pricer));
     if (pricer.fails_only_for(beyond_supply) && is_within_limits(pricer))
       keep_cheaper(plan.beyond_supply, *option, pricer.npv());
@@ -64,7 +64,7 @@ std::optional<double> change_with(const Case& base, Mix mix, std::size_t fleet, 
 }
 
 void describe_plan(const Case& chosen, Date today, Plan& plan) {
-  Pricer pricer(chosen, chosen.options().front());
+  Pricer pricer(chosen);
   const Outcome outcome = outcome_of(pricer);
   plan.chosen = chosen;
   plan.price = outcome.price;

@@ -20,8 +20,7 @@ std::vector<Option> with_planned_fill(const PlanInUse& plan) {
     return link.is(procured::hourly) && !link.terms.has("node_fill");
   };
   const auto node_hours_of = [&](const std::vector<Option>& links) {
-    const Case chain = plan.resolved.with_options(links);
-    Pricer pricer(chain, chain.options().front());
+    Pricer pricer(plan.resolved.with_options(links));
     std::vector<CashFlow> node_hours;
     for (const Costing* link = &pricer.costing(); link != nullptr; link = link->overflow.get())
       node_hours.push_back(pricer.values().by_month(link->busy_node_hours));
@@ -58,8 +57,7 @@ RevisedDemand CoveredPlan::demand_at(double factor) const {
 }
 
 Pricer CoveredPlan::pricer_at(const RevisedDemand& demand) const {
-  const Case revised = settled_.with_demand(demand);
-  return {revised, revised.options().front()};
+  return Pricer(settled_.with_demand(demand));
 }
 
 CashFlow CoveredPlan::gpu_hours_of(Pricer& pricer) const {
@@ -75,6 +73,10 @@ CashFlow CoveredPlan::gpu_hours_at(const RevisedDemand& demand) const {
 
 CoveredFigures CoveredPlan::figures_at(const RevisedDemand& demand) const {
   Pricer pricer = pricer_at(demand);
+  return figures_of(pricer);
+}
+
+CoveredFigures CoveredPlan::figures_of(Pricer& pricer) const {
   const Costing& costing = pricer.costing();
   Formula cost = sum_over(costing.links(), &Costing::rent);
   Formula hourly = cost;

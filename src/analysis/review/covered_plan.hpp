@@ -25,6 +25,8 @@ class CoveredPlan {
   [[nodiscard]] Pricer pricer_at(const RevisedDemand& demand) const;
   [[nodiscard]] CashFlow gpu_hours_at(const RevisedDemand& demand) const;
   [[nodiscard]] CoveredFigures figures_at(const RevisedDemand& demand) const;
+  /// Of a pricer from `pricer_at`.
+  [[nodiscard]] CoveredFigures figures_of(Pricer& pricer) const;
 
  private:
   [[nodiscard]] CashFlow gpu_hours_of(Pricer& pricer) const;

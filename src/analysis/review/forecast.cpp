@@ -30,8 +30,9 @@ void add_forecast(Review& review) {
 
   const auto last = static_cast<std::size_t>(review.last_month());
   const RevisedDemand demand = demand_in_shape(review, DemandShape::other_gpus);
-  const CashFlow as_planned = covered.figures_at(covered.demand_at(1)).cost;
-  CashFlow scaled = covered.figures_at(demand).cost;
+  const CashFlow as_planned = covered.figures_of(planned).cost;
+  Pricer revised = covered.pricer_at(demand);
+  CashFlow scaled = covered.figures_of(revised).cost;
   CashFlow as_so_far = review.shows_levels()
                            ? CoveredPlan(review.plan, review.actuals, RentedNodes::whole)
                                  .figures_at(demand_in_shape(review, DemandShape::as_so_far))
@@ -45,7 +46,6 @@ void add_forecast(Review& review) {
     drift += share_left * ((as_so_far[month] * review.price_factor) - scaled[month]) * net_of_tax;
   }
   review.total_as_so_far = total(review.forecast_cash) + drift;
-  Pricer revised = covered.pricer_at(demand);
   review.forecast_work = revised.values().value(revised.totals().work);
   review.obstacle = covered.pricer_at(demand_after(review.last_month(), demand)).reason();
 }

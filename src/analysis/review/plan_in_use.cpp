@@ -39,8 +39,9 @@ PlanInUse plan_among(const Case& resolved, const std::vector<const Option*>& ran
 }
 
 void warn_if_prices_float(const Option& option, PlanInUse& plan) {
-  const Outcome outcome = price_option(plan.resolved, option);
-  if (outcome.catalog_prices.empty() || !plan.resolved.settings().pinned_by.empty()) return;
+  if (!plan.resolved.settings().pinned_by.empty()) return;
+  Pricer pricer(plan.resolved, option);
+  if (outcome_without_waits(pricer).catalog_prices.empty()) return;
   warn(plan.warnings, "plan_not_pinned",
        "The plan is priced from today's catalog, which may have changed since it was made. Keep it with "
        "`gputco lock`, or as the JSON of `gputco compare`.");

@@ -21,11 +21,9 @@ struct HeldMonths {
 class Reviewer {
  public:
   Reviewer(const PlanInUse& plan, const Actuals& actuals, RentedNodes nodes)
-      : plan_(&plan),
-        actuals_(&actuals),
-        covered_(plan, actuals, nodes),
-        planned_(covered_.figures_at(covered_.demand_at(1))) {
+      : plan_(&plan), actuals_(&actuals), covered_(plan, actuals, nodes) {
     Pricer planned = covered_.pricer_at(covered_.demand_at(1));
+    planned_ = covered_.figures_of(planned);
     bursts_ = planned.values().by_month(plan.resolved.demand().bursts());
     planned_work_ = planned.values().by_month(planned.shared().demand.work());
   }
@@ -174,8 +172,7 @@ bool rounding_misleads(const HeldMonths& whole, const HeldMonths& as_full) {
 /// Whether monthly totals include a purchase is for the user to say.
 void warn_of_capital_left_out(Review& review) {
   if (!review.actuals.are_monthly_totals || review.actuals.coverage != Coverage::running) return;
-  const Case chain = review.plan.resolved.with_options(review.plan.chain);
-  Pricer planned(chain, chain.options().front());
+  Pricer planned(review.plan.resolved.with_options(review.plan.chain));
   const Formula capital = capital_cash(planned.costing());
   for (const ReviewedMonth& month : review.months) {
     const double amount = planned.values().value(capital, month.number);
@@ -209,6 +206,20 @@ std::string_view name_of(MonthHours hours) {
 
 MonthHours parse_month_hours(std::string_view text) {
   return month_hours_names.parse(text);
+}
+
+MonthsSoFar Review::so_far() const {
+  MonthsSoFar all;
+  for (const ReviewedMonth& month : months) {
+    for (const auto figure : {&ReviewedMonth::planned_gpu_hours, &ReviewedMonth::actual_gpu_hours,
+                              &ReviewedMonth::planned, &ReviewedMonth::expected})
+      all.sum.*figure += month.*figure;
+    all.sum.actual =
+        all.sum.actual && month.actual ? std::optional(*all.sum.actual + *month.actual) : std::nullopt;
+    if (const std::optional<double> effect = month.price_effect())
+      all.price_effect = all.price_effect.value_or(0) + *effect;
+  }
+  return all;
 }
 
 Review review_plan(PlanInUse plan, Actuals actuals, std::optional<MonthHours> month_hours) {

@@ -31,6 +31,12 @@ struct ReviewedMonth {
   [[nodiscard]] double gap() const { return actual.value_or(expected) - planned; }
 };
 
+/// The months reviewed, added up.
+struct MonthsSoFar {
+  ReviewedMonth sum{.actual = 0};      ///< It has an `actual` only if every month has.
+  std::optional<double> price_effect;  ///< Of those that have one.
+};
+
 struct Review {
   PlanInUse plan;
   Actuals actuals;
@@ -49,6 +55,7 @@ struct Review {
   Warnings warnings;
 
   [[nodiscard]] int last_month() const { return months.back().number; }
+  [[nodiscard]] MonthsSoFar so_far() const;
   /// Whether the months' real levels are known, and count.
   [[nodiscard]] bool shows_levels() const {
     return actuals.shows_levels && month_hours == MonthHours::calendar;

@@ -21,17 +21,15 @@ struct SwitchVariant {
 
 class SwitchPricer {
  public:
-  SwitchPricer(const Review& review, const RevisedDemand& demand)
+  SwitchPricer(const Review& review, const Case& merged, const RevisedDemand& demand)
       : plan_(&review.plan),
         now_(review.last_month()),
         signed_(signed_fleets(review.plan, now_)),
-        to_come_(merged().with_demand(demand_after(now_, demand))),
-        staying_(pricer_of(merged().with_demand(demand).with_options(review.plan.chain))) {
+        to_come_(merged.with_demand(demand_after(now_, demand))),
+        staying_(merged.with_demand(demand).with_options(review.plan.chain)) {
     for (const Costing* link : staying_.costing().links()) {
-      if (const CostLine* credits = link->option->terms.has("credits")
-                                        ? first_with(link->lines, &CostLine::id, "credits")
-                                        : nullptr)
-        credits_used_[link->option->name] = -staying_.values().value(running_total(credits->flow.cash), now_);
+      if (link->option->terms.has("credits"))
+        credits_used_[link->option->name] = staying_.values().value(running_total(link->credits_used), now_);
     }
   }
 
@@ -41,17 +39,9 @@ class SwitchPricer {
 
   [[nodiscard]] bool has_hardware() const { return signed_.contracts().size() < signed_.fleets.size(); }
 
-  [[nodiscard]] double present_value(const CashFlow& cash) const {
-    const double rate = plan_->resolved.top().number("finance.discount_rate");
-    double npv = 0;
-    for (int month = now_ + 1; month < std::ssize(cash); ++month)
-      npv += cash[static_cast<std::size_t>(month)] * std::pow(1 + rate, (now_ - month) / 12.0);
-    return npv;
-  }
-
   /// With the orders and renewals that are due now.
   [[nodiscard]] double npv_of_staying() {
-    Pricer idle = pricer_of(to_come_.with_options(plan_->chain));
+    Pricer idle(to_come_.with_options(plan_->chain));
     const double due_now =
         own_cash_in(idle, now_) - idle_cash_in(plan_->resolved, signed_.fleets, now_, horizon());
     return due_now + present_value(staying_.values().by_month(staying_.totals().cash));
@@ -69,8 +59,14 @@ class SwitchPricer {
 
  private:
   [[nodiscard]] int horizon() const { return plan_->resolved.calendar().horizon_months; }
-  [[nodiscard]] Case merged() const { return plan_->resolved.with_merged_levels(most_levels_for_switching); }
-  [[nodiscard]] static Pricer pricer_of(const Case& chain) { return {chain, chain.options().front()}; }
+
+  [[nodiscard]] double present_value(const CashFlow& cash) const {
+    const double rate = plan_->resolved.top().number("finance.discount_rate");
+    double npv = 0;
+    for (int month = now_ + 1; month < std::ssize(cash); ++month)
+      npv += cash[static_cast<std::size_t>(month)] * std::pow(1 + rate, (now_ - month) / 12.0);
+    return npv;
+  }
 
   [[nodiscard]] static double own_cash_in(Pricer& pricer, int month) {
     Formula cash = pricer.totals().cash;
@@ -157,7 +153,7 @@ class SwitchPricer {
     if (!result.reason.empty()) return result;
     std::vector<Option> committed = plan_->resolved.settings().committed;
     std::ranges::copy(variant.sells ? signed_.contracts() : signed_.fleets, std::back_inserter(committed));
-    Pricer pricer = pricer_of(to_come_.with_options(std::move(links), std::move(committed)));
+    Pricer pricer(to_come_.with_options(std::move(links), std::move(committed)));
     result.reason = pricer.reason();
     if (!result.reason.empty()) return result;
     // An edge fleet is installed in month 0, whenever it is ordered.
@@ -179,7 +175,8 @@ class SwitchPricer {
 
 Switching switching_in_shape(const Review& review, DemandShape shape) {
   const PlanInUse& plan = review.plan;
-  SwitchPricer pricer(review, demand_in_shape(review, shape));
+  SwitchPricer pricer(review, plan.resolved.with_merged_levels(most_levels_for_switching),
+                      demand_in_shape(review, shape));
   Switching switching{
       .shape = shape, .signed_until = pricer.signed_until(), .has_hardware = pricer.has_hardware()};
   if (review.obstacle.empty()) switching.npv_of_staying = pricer.npv_of_staying();

@@ -84,8 +84,7 @@ std::vector<RentPath> paths_in(const RentHistory& history, const std::vector<Ren
 
 void price_paths(const ScheduledChain& chain, std::size_t option, const RentHistory& history,
                  Backtest& backtest) {
-  const Case scheduled = backtest.resolved.with_options(chain.links);
-  Pricer pricer(scheduled, scheduled.options().front());
+  Pricer pricer(backtest.resolved.with_options(chain.links));
   for (RentPath& path : backtest.paths) {
     for (const RentPoint& point : chain.points) {
       const std::span<const double> rents = find_series(history, path.gpu, point.kind)->from(path.from);

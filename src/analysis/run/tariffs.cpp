@@ -120,7 +120,7 @@ Formula Tariffs::fleet_price(const Option& option, double gpus) const {
   fleet.top.add({"workload.gpus", round_up(gpus / per_node) * per_node, standard_default()});
   fleet.options.front().terms.remove("speed");
   const Case resolved(std::move(fleet));
-  Pricer pricer(resolved, resolved.options().front());
+  Pricer pricer(resolved);
   const std::string method = fmt::format(
       "all that `gputco compare` counts over {} months, busy {} of the time",
       resolved.calendar().horizon_months, show_share(resolved.top().number("workload.utilization")));

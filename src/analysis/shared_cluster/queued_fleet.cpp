@@ -46,7 +46,7 @@ const Option& only_fleet(const Case& resolved) {
 }
 
 Pricer pricer_of_first(const Case& chain) {
-  return {chain, chain.options().front()};
+  return Pricer(chain);
 }
 
 Pricer queued_pricer(const Case& resolved, const Option& option, std::optional<double> nodes,

@@ -123,7 +123,7 @@ Recharge work_out_recharge(const Case& resolved, const Option& option, Date toda
   for (const double factor : use_factors) {
     const Case at_use = settled_fleet(
         resolved, option, own.search ? std::optional(recharge.nodes) : std::nullopt, {factor}, true);
-    Pricer pricer(at_use, at_use.options().front());
+    Pricer pricer(at_use);
     const Recovery recovery = recovery_in(pricer, 1, horizon);
     if (factor > 1 && !adds_higher_use(recharge.uses.back(), recovery)) break;
     recharge.uses.push_back({factor, recovery});

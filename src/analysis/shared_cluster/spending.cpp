@@ -55,8 +55,7 @@ class Spender {
   }
 
   [[nodiscard]] Pricer alone(double units) const {
-    const Case fleet = settled_fleet(*resolved_, *option_, units * unit_, {}, false);
-    return {fleet, fleet.options().front()};
+    return Pricer(settled_fleet(*resolved_, *option_, units * unit_, {}, false));
   }
 
   /// The least size from `low` to `high` that passes a test which every larger size passes too, or else

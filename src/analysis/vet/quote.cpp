@@ -55,7 +55,7 @@ void price_quote(const Record& quote, VettedQuote& vetted) {
   for (const Key key : {Key("price_per_gpu_hour"), Key("storage_per_gb_month"), Key("egress_per_gb")})
     add(terms, key, quote.number(key.field().path));
   const Case resolved(std::move(scenario));
-  Pricer pricer(resolved, resolved.options().front());
+  Pricer pricer(resolved);
   const CostSummary price = pricer.price();
   const double rent = price.total - total(pricer.values().by_month(pricer.costing().data_cash));
   vetted.ledger = price.ledger;
