@@ -36,7 +36,7 @@ Case prepare_case(const ScenarioRequest& request, Files& files, CatalogCache& ca
   Case resolved = resolve_case(load_scenario(request, files, catalogs));
   refuse_too_much_work(resolved, resolved.ranked_options(), 1);
   // A fault in the ranges is reported by every command, and not only on the day that `risk` is run.
-  if (!resolved.settings().uncertainty.root.is_null()) std::ignore = uncertainty_of(resolved);
+  if (!resolved.settings().uncertainty.empty()) std::ignore = uncertainty_of(resolved);
   resolved = with_drawn_fleets_from(resolved, StartOfDrawnFleets(resolved).month());
   if (!overflows_to_cheapest(resolved)) return resolved;
   PricerSet rentals = on_demand_pricers(resolved);

@@ -16,10 +16,7 @@ constexpr std::string_view country_condition = "country:";
 
 bool has_amounts(const Scenario& scenario) {
   const auto has_amount = [](const Section& section) {
-    return std::ranges::any_of(section.settings(), [](const Setting& setting) {
-      const ValueKind kind = setting.field().type.kind;
-      return kind == ValueKind::money || (kind == ValueKind::amount_or_share && !setting.text.ends_with('%'));
-    });
+    return std::ranges::any_of(section.settings(), &Setting::is_amount);
   };
   return has_amount(scenario.top) || std::ranges::any_of(scenario.committed, has_amount, &Option::terms) ||
          std::ranges::any_of(scenario.options, has_amount, &Option::terms);

@@ -1,11 +1,14 @@
 #include "resolve/load.hpp"
 
+#include <fmt/format.h>
+
 #include <filesystem>
 
 #include "resolve/catalog_options.hpp"
 #include "resolve/country.hpp"
 #include "resolve/forecast.hpp"
 #include "resolve/jobs.hpp"
+#include "scenario/extends.hpp"
 #include "scenario/saved.hpp"
 
 namespace gputco {
@@ -23,26 +26,39 @@ void refuse_unless_scenario(const Document& document) {
   }
 }
 
-void find_lock(Scenario& scenario) {
+std::string lock_file_beside(const std::string& scenario_file) {
+  return std::filesystem::path(scenario_file).replace_extension(".lock").string();
+}
+
+void find_lock(LoadedScenario& loaded, Files& files) {
+  Scenario& scenario = loaded.written;
   const std::string file = lock_file_of(scenario);
-  if (file_exists(file)) {
+  if (files.exists(file)) {
     scenario.pinned_by = file;
-  } else if (scenario.top.has("lock")) {
+    return;
+  }
+  if (scenario.top.has("lock")) {
     throw InputError(scenario.position("lock"), "the lock file " + file + " does not exist",
                      "write it with `gputco lock`");
+  }
+  for (const std::string& shared : loaded.extended_files) {
+    if (!files.exists(lock_file_beside(shared))) continue;
+    warn(scenario.warnings, "lock_not_shared",
+         fmt::format("{} pins only {} itself. To share it, name it there under `lock`.",
+                     lock_file_beside(shared), shared));
   }
 }
 
 /// The catalog that the scenario is priced from: its own files over the base, and those of the request on
 /// top.
-CatalogRequest catalog_request_of(const Scenario& scenario, CatalogRequest request) {
-  const std::vector<std::string> files = scenario.files_named_by("catalogs");
-  for (const std::string& file : files) {
-    if (file_exists(file)) continue;
+CatalogRequest catalog_request_of(const Scenario& scenario, CatalogRequest request, Files& files) {
+  const std::vector<std::string> named = scenario.files_named_by("catalogs");
+  for (const std::string& file : named) {
+    if (files.exists(file)) continue;
     throw InputError(scenario.position("catalogs"), "the catalog " + file + " does not exist",
                      "check the path: it is relative to the scenario");
   }
-  request.files.insert(request.files.begin(), files.begin(), files.end());
+  request.files.insert(request.files.begin(), named.begin(), named.end());
   request.lock = scenario.pinned_by;
   return request;
 }
@@ -62,7 +78,7 @@ void protect_named_files(const Scenario& scenario, Files& files) {
 std::string lock_file_of(const Scenario& scenario) {
   if (scenario.top.has("lock")) return scenario.file_named_by("lock");
   if (scenario.where.file.empty() || scenario.where.file.starts_with('<')) return {};
-  return std::filesystem::path(scenario.where.file).replace_extension(".lock").string();
+  return lock_file_beside(scenario.where.file);
 }
 
 std::shared_ptr<const LoadedScenario> load_scenario(const ScenarioRequest& request, Files& files,
@@ -73,7 +89,9 @@ std::shared_ptr<const LoadedScenario> load_scenario(const ScenarioRequest& reque
   loaded->has_document = request.document.has_value();
   if (request.document) {
     refuse_unless_scenario(*request.document);
-    scenario = read_scenario(*request.document, request.overrides, problems);
+    const std::vector<Document> layers = with_extended_files(*request.document, files);
+    scenario = read_scenario(layers, request.overrides, problems);
+    loaded->extended_files = mapped(std::span(layers).first(layers.size() - 1), &Document::file);
     protect_named_files(scenario, files);
     read_forecast(scenario, files);
   }
@@ -87,10 +105,11 @@ std::shared_ptr<const LoadedScenario> load_scenario(const ScenarioRequest& reque
       read_forecast(scenario, files);
     }
   }
-  if (request.lock_use == LockUse::follow) find_lock(scenario);
+  if (request.lock_use == LockUse::follow) find_lock(*loaded, files);
   if (request.lock_use == LockUse::ignore && file_exists(lock_file_of(scenario)))
     files.protect(lock_file_of(scenario));
-  loaded->catalog = catalogs.get(catalog_request_of(scenario, request.catalog), files, scenario.warnings);
+  loaded->catalog =
+      catalogs.get(catalog_request_of(scenario, request.catalog, files), files, scenario.warnings);
   if (scenario.options.empty()) loaded->cheapest_offers = cheapest_offers(*loaded->catalog);
   if (!problems.empty()) return loaded;
   loaded->log = read_logged_demand(scenario, files, *loaded->catalog);

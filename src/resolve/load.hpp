@@ -26,6 +26,7 @@ struct ScenarioRequest {
 struct LoadedScenario {
   Scenario written;  ///< With the flags that set keys of the top level.
   bool has_document = false;
+  std::vector<std::string> extended_files;
   std::vector<Override> option_overrides;  ///< These wait until options have been drawn from the catalog.
   Problems problems;  ///< Of reading. They are reported together with those of resolving.
   std::shared_ptr<const Catalog> catalog;

@@ -10,6 +10,7 @@
 #include "base/strings.hpp"
 #include "catalog/query.hpp"
 #include "resolve/country.hpp"
+#include "resolve/doubted_prices.hpp"
 #include "scenario/values.hpp"
 
 namespace gputco {
@@ -79,9 +80,10 @@ std::string hint_for(const UsualRange& range, const Setting& setting, double val
                      is_undone ? " Did you mean " + show_number(setting.number() * factor) + "?" : "");
 }
 
-/// `option` may be one purchase. Of a schedule, the first point that is unusual stands for the rest.
+/// `option` is `whole` or one purchase of it. Of a schedule, the first point that is unusual stands for the
+/// rest.
 void warn_of_slip(const Scenario& scenario, const UsualRange& range, const Option& option,
-                  const Catalog& catalog, Warnings& warnings) {
+                  const Catalog& catalog, Option& whole) {
   for (const Setting* point : option.terms.points(range.key)) {
     const Setting& setting = *point;
     const double rate = setting.field().type.kind == ValueKind::money ? rough_rate(scenario, catalog) : 1;
@@ -92,7 +94,8 @@ void warn_of_slip(const Scenario& scenario, const UsualRange& range, const Optio
     const double least = least_usual(range, option, catalog);
     const bool low = value < least;
     if (!low && value <= range.most) continue;
-    warn(warnings, "implausible_value",
+    if (low && setting.field().path.starts_with("price_per")) whole.has_suspect_price = true;
+    warn(whole.warnings, "implausible_value",
          fmt::format("{}: {}{} is {}, which is unusually {}. {}", setting.origin->text(), option.prefix(),
                      setting.path(), show_setting(setting, scenario.currency()), low ? "low" : "high",
                      setting.number() == 0 ? "A price that is not known is not zero."
@@ -105,8 +108,7 @@ void warn_of_slips(const Scenario& scenario, Option& option, const Catalog& cata
   if (!option.has_written_key()) return;
   for (const Option& purchase : option.each_purchase()) {
     for (const UsualRange& range : usual_ranges) {
-      if (purchase.terms.is_written(range.key))
-        warn_of_slip(scenario, range, purchase, catalog, option.warnings);
+      if (purchase.terms.is_written(range.key)) warn_of_slip(scenario, range, purchase, catalog, option);
     }
   }
 }
@@ -174,8 +176,11 @@ void warn_of_slipped_exchange_rate(Scenario& scenario, const Catalog& catalog) {
 void warn_of_implausible_values(Scenario& scenario, const Catalog& catalog) {
   warn_of_unknown_requirements(scenario, catalog);
   warn_of_slipped_exchange_rate(scenario, catalog);
+  const double rate = rough_rate(scenario, catalog);
   scenario.for_each_option([&](Option& option) {
     warn_of_slips(scenario, option, catalog);
+    doubt_price_of_one_gpu(scenario, option, catalog, rate);
+    warn_if_discounted_twice(option);
     warn_of_capped_spot(scenario, option);
     note_us_figures(scenario, option, catalog);
   });

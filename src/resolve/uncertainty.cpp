@@ -183,8 +183,8 @@ void refuse_overlaps(const std::vector<UncertainRange>& ranges) {
   }
 }
 
-Matrix read_correlations(const Document& written, const Node& list,
-                         const std::vector<UncertainRange>& ranges) {
+Matrix read_correlations(const Document& written, const std::vector<UncertainRange>& ranges) {
+  const Node& list = written.root;
   const std::string form = "write correlations: [{between: [PATH, PATH], value: 0.5}]";
   if (list.kind != Node::Kind::list)
     throw InputError(written.position(list), "correlations must be a list", form);
@@ -219,23 +219,21 @@ Matrix read_correlations(const Document& written, const Node& list,
 
 }  // namespace
 
-Uncertainty uncertainty_of(const Case& resolved, const Document& written) {
-  const Scenario& scenario = resolved.settings();
-  const Node& root = written.root;
-  if (root.children.empty() && root.kind != Node::Kind::scalar) return {default_ranges(resolved), {}, true};
-  if (root.kind != Node::Kind::map || root.children.size() > most_ranges) {
-    throw InputError(written.position(root),
-                     fmt::format("uncertainty must be a map of at most {} ranges", most_ranges),
-                     "write uncertainty: {workload.utilization: {min: 40%, max: 80%}}");
+Uncertainty uncertainty_of(const Case& resolved, const WrittenRanges& written) {
+  if (written.empty()) return {default_ranges(resolved), {}, true};
+  if (written.size() > most_ranges) {
+    throw InputError(written.back().position(written.back().root),
+                     fmt::format("uncertainty has more ranges than the limit of {}", most_ranges),
+                     "keep those that `gputco sensitivity` shows to matter");
   }
+  const auto is_correlations = [](const Document& member) { return member.root.key == "correlations"; };
   Uncertainty uncertainty;
   Problems problems;
-  for (const Node& member : root.children) {
+  for (const Document& member : written) {
     try {
-      // A range from a flag has no line, and the flag as its text.
-      const Position where = member.line > 0 ? written.position(member) : Position{member.text};
-      if (member.key != "correlations")
-        uncertainty.ranges.push_back(RangeReader(scenario, member, where).read());
+      if (!is_correlations(member))
+        uncertainty.ranges.push_back(
+            RangeReader(resolved.settings(), member.root, member.position(member.root)).read());
     } catch (const InputError& error) {
       problems.add(error);
     }
@@ -243,8 +241,8 @@ Uncertainty uncertainty_of(const Case& resolved, const Document& written) {
   problems.throw_if_any();
   refuse_overlaps(uncertainty.ranges);
   check_ends(resolved, uncertainty.ranges);
-  if (const Node* list = root.find("correlations"))
-    uncertainty.correlations = read_correlations(written, *list, uncertainty.ranges);
+  if (const Document* list = first_where(written, is_correlations))
+    uncertainty.correlations = read_correlations(*list, uncertainty.ranges);
   return uncertainty;
 }
 

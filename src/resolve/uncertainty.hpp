@@ -44,7 +44,7 @@ struct Uncertainty {
 };
 
 /// The ranges that are written, or else the default ones. Throws InputError.
-[[nodiscard]] Uncertainty uncertainty_of(const Case& resolved, const Document& written);
+[[nodiscard]] Uncertainty uncertainty_of(const Case& resolved, const WrittenRanges& written);
 [[nodiscard]] inline Uncertainty uncertainty_of(const Case& resolved) {
   return uncertainty_of(resolved, resolved.settings().uncertainty);
 }

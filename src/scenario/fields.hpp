@@ -55,6 +55,7 @@ inline constexpr std::nullopt_t unset = std::nullopt;
 /// Every key of a scenario. Reading, `--set`, `--solve` and the reference page all follow this table.
 inline constexpr auto table = std::to_array<Field>({
   {"version", procured::none, instruction(whole("", 1)), 1, "The version of this format."},
+  {"extends", procured::none, files, unset, "Files that supply the keys that this one does not state, relative to it. A later one wins over an earlier one."},
   {"name", procured::none, text, unset, "A title for results."},
   {"horizon_months", procured::none, months(1), 36, "How long the comparison runs."},
   {"start", procured::none, {ValueKind::month}, unset, "The calendar month of month 1, such as 2027-01. Dates need it. Without it, seasons start in a January."},
@@ -154,6 +155,7 @@ inline constexpr auto table = std::to_array<Field>({
 
   {"budget.option", procured::none, text, unset, "The option that `check` judges, or `cheapest`. Needed where there are several."},
   {"budget.max_total", procured::none, instruction(money()), unset, "A limit on the total over the horizon."},
+  {"budget.max_cash", procured::none, instruction(money()), unset, "A limit on all that is paid out over the horizon, before resale, grants and tax savings come back."},
   {"budget.max_monthly", procured::none, instruction(money()), unset, "A limit on the dearest month after month 0."},
   {"budget.max_upfront", procured::none, instruction(money()), unset, "A limit on month 0."},
   {"budget.max_cost_per_gpu_hour", procured::none, instruction(money("$/GPU-hour")), unset, "A limit on the total over the work."},
@@ -167,6 +169,8 @@ inline constexpr auto table = std::to_array<Field>({
   {"budget.covers", procured::none, one_of("rent running all"), unset, "What the cost of monthly totals includes. Without it, all running costs."},
   {"budget.max_increase", procured::none, {ValueKind::amount_or_share}, unset, "A limit on the total's increase over the baseline."},
   {"budget.warn", procured::none, list, unset, "The limits that only warn, such as max_total, or `all`."},
+  {"budget.strict", procured::none, truth, 0, "Fail on every warning, and on the limits that only warn."},
+  {"budget.allow", procured::none, list, unset, "The codes of warnings that never fail the check, such as stale_price."},
 
   {"plan.max_capital", procured::none, instruction(money()), unset, "For `plan`: a limit on all purchases, capital items and first prepayments, whenever they are paid."},
   {"plan.spend", procured::none, instruction(money()), unset, "With a job log: choose the hardware with the shortest waits for so much capital, in place of the cheapest mix."},

@@ -6,6 +6,7 @@
 
 #include "base/strings.hpp"
 #include "catalog/countries.hpp"
+#include "scenario/extends.hpp"
 #include "scenario/paths.hpp"
 #include "scenario/values.hpp"
 #include "text/scalars.hpp"
@@ -190,9 +191,14 @@ class SectionReader {
 };
 
 /// The currency decides which signs amounts may carry, so it is settled before anything is read.
-Currency stated_currency(const Node& root, const std::vector<Override>& overrides) {
-  std::string code = root["currency"].text;
-  if (const Country* country = find_country(root["country"].text); country != nullptr && code.empty())
+Currency stated_currency(std::span<const Document> layers, const std::vector<Override>& overrides) {
+  const auto last_stated = [&](std::string_view key) {
+    std::string text;
+    for (const Document& layer : layers) text = layer.root[key].is_null() ? text : layer.root[key].text;
+    return text;
+  };
+  std::string code = last_stated("currency");
+  if (const Country* country = find_country(last_stated("country")); country != nullptr && code.empty())
     code = country->currency;
   for (const Override& change : overrides) {
     if (change.path == "currency") code = change.value;
@@ -254,6 +260,37 @@ void read_options(const Node& options, const SectionReader& reader, Scenario& sc
   }
 }
 
+void read_ranges(const Document& document, const Node& ranges, Scenario& scenario, Problems& problems) {
+  if (ranges.kind == Node::Kind::scalar || (ranges.kind == Node::Kind::list && !ranges.children.empty())) {
+    problems.add(document.position(ranges), "uncertainty must be a map of ranges",
+                 "write uncertainty: {workload.utilization: {min: 40%, max: 80%}}");
+    return;
+  }
+  for (const Node& range : ranges.children) scenario.uncertainty.push_back({document.file, range});
+}
+
+Scenario read_one_file(const Document& document, const Currency& currency, Problems& problems) {
+  Scenario scenario{.where = {document.file, document.root.line}};
+  const SectionReader reader(document.file, false, currency, problems);
+  if (const Node& version = document.root["version"]; plain_number(version.text).value_or(1) > 1) {
+    throw InputError(document.position(version),
+                     "this scenario has version " + version.text + ", and this gputco reads version 1",
+                     "upgrade gputco");
+  }
+  for (const Node& member : document.root.children) {
+    if (member.key == "options" || member.key == "committed") {
+      read_options(member, reader, scenario, problems);
+    } else if (member.key == "uncertainty") {
+      read_ranges(document, member, scenario, problems);
+    } else {
+      reader.read_member(member, {}, scenario.top);
+    }
+  }
+  // The files that it names are layers by now, so a scenario that is written or saved stands alone.
+  scenario.top.remove("extends");
+  return scenario;
+}
+
 /// The name in "options.NAME={...}" or "options.NAME.type=...", and the like.
 std::string added_option(const Override& change) {
   if (!change.path.starts_with("options.") && !change.path.starts_with("committed.")) return {};
@@ -280,29 +317,24 @@ bool adds_option(const Override& change) {
   return change.path.starts_with("options.") && !added_option(change).empty();
 }
 
-Scenario read_scenario(const Document& document, const std::vector<Override>& overrides, Problems& problems) {
-  Scenario scenario{.where = {document.file, document.root.line}};
-  const Currency currency = stated_currency(document.root, overrides);
-  const SectionReader reader(document.file, false, currency, problems);
-  if (const Node& version = document.root["version"]; plain_number(version.text).value_or(1) > 1) {
-    throw InputError(document.position(version),
-                     "this scenario has version " + version.text + ", and this gputco reads version 1",
-                     "upgrade gputco");
-  }
-  for (const Node& member : document.root.children) {
-    if (member.key == "options" || member.key == "committed") {
-      read_options(member, reader, scenario, problems);
-    } else if (member.key == "uncertainty") {
-      scenario.uncertainty = {document.file, member};
-    } else {
-      reader.read_member(member, {}, scenario.top);
-    }
+Scenario read_scenario(std::span<const Document> layers, const std::vector<Override>& overrides,
+                       Problems& problems) {
+  const Currency currency = stated_currency(layers, overrides);
+  Scenario scenario = read_one_file(layers.back(), currency, problems);
+  if (const std::span<const Document> beneath = layers.first(layers.size() - 1); !beneath.empty()) {
+    const Currency shared_currency = stated_currency(beneath, overrides);
+    inherit(scenario, read_scenario(beneath, overrides, problems),
+            shared_currency == currency ? std::nullopt : std::optional(shared_currency), problems);
   }
   return scenario;
 }
 
 void apply_override(Scenario& scenario, const Override& change, Problems& problems) {
   const Position flag{change.flag};
+  if (change.path == "extends") {
+    problems.add(flag, "only a file can extend another", "write `extends` in the scenario");
+    return;
+  }
   const std::string added = added_option(change);
   const bool is_committed = change.path.starts_with("committed.");
   const std::vector<Option>& siblings = is_committed ? scenario.committed : scenario.options;

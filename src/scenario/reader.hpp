@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,8 @@ struct Override {
 /// From "PATH=VALUE". Throws InputError.
 [[nodiscard]] Override parse_override(const std::string& assignment);
 
-/// Exactly what is written, without defaults.
-[[nodiscard]] Scenario read_scenario(const Document& document, const std::vector<Override>& overrides,
+/// Exactly what is written, without defaults. `layers` are as `with_extended_files` gives them.
+[[nodiscard]] Scenario read_scenario(std::span<const Document> layers, const std::vector<Override>& overrides,
                                      Problems& problems);
 /// Sets a value, or removes it for "null". Giving a new option's type, offer, system or device adds that
 /// option.

@@ -73,6 +73,11 @@ std::optional<Key> life_until_retired(const Section& terms) {
   return std::nullopt;
 }
 
+void restate_range(WrittenRanges& ranges, Document range) {
+  std::erase_if(ranges, [&](const Document& known) { return known.root.key == range.root.key; });
+  ranges.push_back(std::move(range));
+}
+
 Calendar Scenario::calendar() const {
   return {horizon_months(), top.has("start") ? std::optional(parse_date(top.text("start"))) : std::nullopt};
 }

@@ -55,7 +55,7 @@ struct Option {
   Warnings warnings;
   bool is_committed = false;       ///< It stands under `committed`, and is paid for whatever is decided.
   bool lacks_price = false;        ///< Whether that is for want of a price.
-  bool has_suspect_price = false;  ///< Whether `catalog lint` doubts a price that it takes.
+  bool has_suspect_price = false;  ///< Whether `catalog lint` doubts its price, or that looks like a slip.
   bool is_from_users_catalog = false;
   bool takes_default_prepayment = false;
   bool is_signed_for_one_run = false;  ///< In `estimate`: a contract whose whole term one run pays for.
@@ -147,6 +147,11 @@ struct PlacedSetting {
   }
 };
 
+/// The members of `uncertainty`, each with the file or the flag that states it.
+using WrittenRanges = std::vector<Document>;
+/// Adds a range in place of any other of its name.
+void restate_range(WrittenRanges& ranges, Document range);
+
 /// The settings of a scenario: as they are written, or within a `Case` with all that the resolver adds.
 struct Scenario {
   Position where;
@@ -155,7 +160,7 @@ struct Scenario {
   bool drawn_from_catalog = false;
   Warnings warnings;
   std::string pinned_by;          ///< The lock file that its prices come from, if any.
-  Document uncertainty;           ///< As it is written: see `uncertainty_of`.
+  WrittenRanges uncertainty;      ///< See `uncertainty_of`.
   std::vector<Option> committed;  ///< They serve the demand first, in this order.
   bool is_for_plan = false;  ///< `plan` chooses the overflows, so an option that starts late need name none.
 

@@ -67,7 +67,8 @@ constexpr std::string_view keys_of_a_purchase =
     "load_kw_per_node idle_kw_per_node rated_kw_per_node maintenance_per_year loan lease depreciation "
     "failures_per_node_year";
 
-/// Whether a purchase that restates one key no longer takes the other from its option.
+}  // namespace
+
 bool sets_aside(Key restated, Key inherited) {
   const auto is_loan_and_lease = [](Key a, Key b) {
     return KeyGroup("loan").has(a) && KeyGroup("lease").has(b);
@@ -76,8 +77,6 @@ bool sets_aside(Key restated, Key inherited) {
          are_rivals(restated, inherited) || is_loan_and_lease(restated, inherited) ||
          is_loan_and_lease(inherited, restated);
 }
-
-}  // namespace
 
 bool is_purchase_key(Key key) {
   static const std::vector<std::string> groups = split(keys_of_a_purchase, ' ');

@@ -87,6 +87,10 @@ class Section {
 /// Whether a purchase may restate the key. The others describe the site or the provider.
 [[nodiscard]] bool is_purchase_key(Key key);
 
+/// Whether a purchase that restates one key no longer takes the other from its option. The same goes for a
+/// scenario and the file that it extends.
+[[nodiscard]] bool sets_aside(Key restated, Key inherited);
+
 /// Whether two keys say the same thing, so that only one of them can be given.
 [[nodiscard]] bool are_rivals(Key a, Key b);
 

@@ -38,6 +38,11 @@ class Setting : public Slot {
   /// Counts as a read in the current `ReadLog`.
   [[nodiscard]] double number() const;
   void set_number(double number) { number_ = number; }
+  /// Whether it is a sum of money.
+  [[nodiscard]] bool is_amount() const {
+    const ValueKind kind = field().type.kind;
+    return kind == ValueKind::money || (kind == ValueKind::amount_or_share && !text.ends_with('%'));
+  }
   /// The number as an input of formulas. That is no read, because an evaluator can give the input another
   /// value.
   [[nodiscard]] Formula as_input(const std::string& prefix) const;

@@ -16,8 +16,7 @@ bool is_same_file(const std::string& a, const std::string& b) {
   namespace fs = std::filesystem;
   std::error_code ignored;
   if (file_exists(a)) return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
-  return fs::weakly_canonical(fs::absolute(a, ignored), ignored) ==
-         fs::weakly_canonical(fs::absolute(b, ignored), ignored);
+  return real_path(a) == real_path(b);
 }
 
 void refuse_to_replace(const std::string& input, const std::string& output, const Position& named_at) {
@@ -38,6 +37,10 @@ Source Files::open(const std::string& path) {
 Document Files::read_document(const std::string& path) {
   Source source = open(path);
   return parse_document(source.name(), source.read_all(largest_document_bytes));
+}
+
+bool Files::exists(const std::string& path) const {
+  return file_exists(path);
 }
 
 void Files::protect(const std::string& path) {
@@ -65,6 +68,16 @@ std::string environment_variable(const char* name) {
   const char* value =
       std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here changes the environment.
   return value != nullptr ? value : "";
+}
+
+std::string real_path(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored).string();
+}
+
+std::string plain_path(const std::string& path) {
+  const std::string plain = std::filesystem::path(path).lexically_normal().string();
+  return plain == path || real_path(plain) == real_path(path) ? plain : path;
 }
 
 bool file_exists(const std::string& path) {

@@ -11,6 +11,7 @@ class Files {
   /// "-" is standard input. Throws InputError when the file cannot be read, is not text, or is an output.
   [[nodiscard]] Source open(const std::string& path);
   [[nodiscard]] Document read_document(const std::string& path);
+  [[nodiscard]] bool exists(const std::string& path) const;
   /// Counts a file as an input although this run does not read it.
   void protect(const std::string& path);
 
@@ -27,6 +28,10 @@ class Files {
 };
 
 [[nodiscard]] bool file_exists(const std::string& path);
+/// Absolute and without links, so that two names of one file are equal. The file need not exist.
+[[nodiscard]] std::string real_path(const std::string& path);
+/// Without steps such as "teams/..", where that names the same file.
+[[nodiscard]] std::string plain_path(const std::string& path);
 /// Writes all of `content` or, throwing RunError, leaves an earlier file as it was. Commands write through
 /// `Files`.
 void write_whole_file(const std::string& path, std::string_view content);

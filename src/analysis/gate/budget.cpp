@@ -58,7 +58,7 @@ Measure cost_per_run(const Judged& judged) {
 Measure npv_p90(const Judged& judged) {
   const std::optional<double> p90 = npv_at_risk(judged.resolved, *judged.outcome.option);
   if (!p90) return {std::nullopt, "it cannot do the work in over a tenth of the draws"};
-  return {p90, judged.scenario.uncertainty.root.children.empty() ? "with the default ranges" : ""};
+  return {p90, judged.scenario.uncertainty.empty() ? "with the default ranges" : ""};
 }
 
 const Option& payback_rival(const Judged& judged) {

@@ -70,7 +70,7 @@ std::vector<Influence> sensitivity_inputs(const Matchup& matchup, const Sensitiv
   std::map<std::string, VariedInput> others = inputs_that_may_matter(matchup.resolved, pair);
   std::vector<Influence> found;
   const Uncertainty uncertainty =
-      scenario.uncertainty.root.children.empty() ? Uncertainty() : uncertainty_of(matchup.resolved);
+      scenario.uncertainty.empty() ? Uncertainty() : uncertainty_of(matchup.resolved);
   for (const UncertainRange& range : uncertainty.ranges) {
     for (const VariedInput& input : range.inputs) {
       if (!input.current || (!input.option.empty() && !includes(links, scenario.find_any(input.option))))

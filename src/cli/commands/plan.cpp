@@ -28,8 +28,11 @@ void run_plan(const Arguments& arguments, Console& console) {
 
   const std::string file = arguments.text("--write");
   if (arguments.has("--write")) console.files.reserve(file, arguments.position("--write"));
-  const Plan plan =
-      plan_capacity(prepare_case(request, console.files, console.catalogs), date_from(arguments, console));
+  const Case resolved = prepare_case(request, console.files, console.catalogs);
+  // `compare -o` is how a baseline is renewed, so only here does it count as an input.
+  if (arguments.has("--write") && resolved.top().has("budget.baseline"))
+    console.files.protect(resolved.settings().file_named_by("budget.baseline"));
+  const Plan plan = plan_capacity(resolved, date_from(arguments, console));
   if (arguments.has("--write")) {
     if (!plan.chosen) throw RunError("there is no plan to write. " + plan_verdict(plan));
     console.files.write(

@@ -12,18 +12,16 @@
 namespace gputco {
 namespace {
 
-/// From "PATH=MIN:MAX" or "PATH=MIN:LIKELY:MAX", in place of the scenario's range for that path.
-void add_range_flag(const std::string& text, Node& uncertainty) {
+/// From "PATH=MIN:MAX" or "PATH=MIN:LIKELY:MAX".
+Document range_of_flag(const std::string& text) {
   const std::size_t equals = text.rfind('=');
   const std::vector<std::string> values = split(text.substr(equals + 1), ':');
   if (equals == std::string::npos || values.size() < 2 || values.size() > 3)
     throw InputError({"--range " + text}, "this is not a range", "write PATH=MIN:MAX or PATH=MIN:LIKELY:MAX");
-  Node range{.kind = Node::Kind::map, .key = text.substr(0, equals), .text = "--range " + text};
+  Node range{.kind = Node::Kind::map, .key = text.substr(0, equals)};
   range.children = {{.key = "min", .text = values.front()}, {.key = "max", .text = values.back()}};
   if (values.size() == 3) range.children.push_back({.key = "likely", .text = values[1]});
-  std::erase_if(uncertainty.children, [&](const Node& known) { return known.key == range.key; });
-  uncertainty.kind = Node::Kind::map;
-  uncertainty.children.push_back(std::move(range));
+  return {"--range " + text, std::move(range)};
 }
 
 void run_history(const Arguments& arguments, Console& console) {
@@ -52,8 +50,8 @@ void run_risk(const Arguments& arguments, Console& console) {
   request.seed = static_cast<std::uint64_t>(whole_number(arguments, "--seed", 0, 0x1p53).value_or(1));
   request.threads = static_cast<unsigned>(whole_number(arguments, "--threads", 1, 256).value_or(0));
   const Case resolved = case_from(arguments, console);
-  Document ranges = resolved.settings().uncertainty;
-  for (const std::string& range : arguments.all("--range")) add_range_flag(range, ranges.root);
+  WrittenRanges ranges = resolved.settings().uncertainty;
+  for (const std::string& range : arguments.all("--range")) restate_range(ranges, range_of_flag(range));
   const Risk risk = [&] {
     Progress progress(console);
     request.progress = [&](double share) { progress.show(fmt::format("Drawing: {:.0f}%", 100 * share)); };
