@@ -312,6 +312,24 @@ check:
       passed: boolean
       only_warns: boolean
       message: string
+  baseline_ref or null if any: string
+  scenarios if any:
+    - file or null: string
+      name or null: string
+      status or null: string
+      passed: boolean
+      option or null: string
+      currency: string
+      horizon_months: integer
+      total or null: number
+      old_file or null: string
+      old_option or null: string
+      old_total or null: number
+      change or null: number
+      limits: &limit_changes [{name: string, old: any, new: any, is_looser: boolean}]
+      warning_codes: [string]
+  company if any: {total or null: number, change or null: number, horizon_months or null: integer, limit or null: number}
+  passed_over if any: [{file: string, reason: string}]
 
 review:
   <<: *common
@@ -364,6 +382,7 @@ diff:
       causes: [{cause: string, amount: number}]
       lines: [{id: string, old_total: number, new_total: number, change: number}]
   inputs: [{path: string, cause: string, old: any, new: any}]
+  limits if any: *limit_changes
 
 estimate:
   <<: *common

@@ -33,7 +33,11 @@ double most_values_of(const Case& resolved, const Option& option) {
 }  // namespace
 
 Case prepare_case(const ScenarioRequest& request, Files& files, CatalogCache& catalogs) {
-  Case resolved = resolve_case(load_scenario(request, files, catalogs));
+  return prepare_case(load_scenario(request, files, catalogs));
+}
+
+Case prepare_case(const std::shared_ptr<const LoadedScenario>& loaded) {
+  Case resolved = resolve_case(loaded);
   refuse_too_much_work(resolved, resolved.ranked_options(), 1);
   // A fault in the ranges is reported by every command, and not only on the day that `risk` is run.
   if (!resolved.settings().uncertainty.empty()) std::ignore = uncertainty_of(resolved);

@@ -8,6 +8,7 @@ namespace gputco {
 /// Loads and resolves a scenario, refuses one that is too large to price, and chooses where the fleets that
 /// were drawn from the catalog overflow to. Every analysis starts from such a case.
 [[nodiscard]] Case prepare_case(const ScenarioRequest& request, Files& files, CatalogCache& catalogs);
+[[nodiscard]] Case prepare_case(const std::shared_ptr<const LoadedScenario>& loaded);
 
 /// Whether fleets overflow to whichever on-demand offer is cheapest: they do where options are drawn from the
 /// catalog for a demand of several levels, unless the work may wait.

@@ -11,11 +11,8 @@ namespace {
 /// What is left of 80 columns after "warning: ".
 constexpr std::size_t longest_message = 71;
 
-std::string message_naming(std::vector<std::string> entries, std::size_t named) {
-  const std::size_t others = entries.size() - named;
-  entries.resize(named);
-  if (others > 0) entries.push_back(fmt::format("{} more", others));
-  return fmt::format("Stale prices: {}.", listed(entries));
+std::string message_naming(const std::vector<std::string>& entries, std::size_t named) {
+  return fmt::format("Stale prices: {}.", listed_briefly(entries, named));
 }
 
 }  // namespace
@@ -28,6 +25,18 @@ bool is_stale_for_its_kind(const Setting& price, Date today) {
   const bool is_rent = key == Key("price_per_node_hour") || key == Key("price_per_gpu_hour") ||
                        key == Key("upfront_per_node") || key == Key("on_demand_price_per_node_hour");
   return is_stale(*price.origin, today, is_rent ? stale_after_days : running_cost_stale_after_days);
+}
+
+std::optional<Date> date_of_prices(const Scenario& scenario, const Option& option) {
+  std::optional<Date> oldest;
+  for (const Option* link : scenario.links_of({&option})) {
+    for (const Setting& price : link->terms.settings()) {
+      const std::optional<Date>& date = price.origin->as_of;
+      if (date && price.field().path.starts_with("price_per"))
+        oldest = std::min(*date, oldest.value_or(*date));
+    }
+  }
+  return oldest;
 }
 
 void warn_of_stale_prices(std::span<const PlacedSetting> prices, Date today, Warnings& warnings) {

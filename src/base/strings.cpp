@@ -73,6 +73,14 @@ std::string listed(std::vector<std::string> parts, std::string_view last_word) {
   return join(parts, ", ") + " " + std::string(last_word) + " " + last;
 }
 
+std::string listed_briefly(std::vector<std::string> parts, std::size_t most_named) {
+  if (parts.size() <= most_named) return listed(std::move(parts));
+  const std::size_t others = parts.size() - most_named;
+  parts.resize(most_named);
+  parts.push_back(std::to_string(others) + " more");
+  return listed(std::move(parts));
+}
+
 std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
   std::string result;
   for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {

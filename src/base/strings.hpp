@@ -27,6 +27,8 @@ namespace gputco {
 [[nodiscard]] std::string join(const std::vector<std::string>& parts, std::string_view separator);
 /// "a, b and c".
 [[nodiscard]] std::string listed(std::vector<std::string> parts, std::string_view last_word = "and");
+/// "a, b and 3 more".
+[[nodiscard]] std::string listed_briefly(std::vector<std::string> parts, std::size_t most_named);
 [[nodiscard]] std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 /// The start of a user's text in quotes, short enough for a message.
 [[nodiscard]] std::string in_quotes(std::string_view text);

@@ -51,12 +51,16 @@ std::vector<const Gpu*> gpus_from(const Arguments& arguments, const Catalog& cat
   return arguments.read("--gpu", look_up).value_or(std::vector<const Gpu*>());
 }
 
+ScenarioRequest request_of_flags(const Arguments& arguments, Console& console) {
+  return {{},
+          overrides_from(arguments, console),
+          catalog_request(arguments),
+          arguments.has("--no-lock") ? LockUse::ignore : LockUse::follow};
+}
+
 ScenarioRequest scenario_request(const std::optional<std::string>& file, const Arguments& arguments,
                                  Console& console) {
-  ScenarioRequest request{{},
-                          overrides_from(arguments, console),
-                          catalog_request(arguments),
-                          arguments.has("--no-lock") ? LockUse::ignore : LockUse::follow};
+  ScenarioRequest request = request_of_flags(arguments, console);
   if (file || file_exists(std::string(default_scenario_file))) {
     request.document = console.files.read_document(file.value_or(std::string(default_scenario_file)));
   }
@@ -73,6 +77,7 @@ void add_flags_as_keys(const Arguments& arguments, std::span<const Flag> flags, 
       throw InputError(arguments.position(flag.name), "the flag has no value", "give it one");
     request.overrides.push_back({std::string(group) + "." + replaced(flag.name.substr(2), "-", "_"), value,
                                  arguments.position(flag.name).file, flag.values == "FILE"});
+    if (flag.values == "FILE" && flag.repeatable) request.overrides.back().files = arguments.all(flag.name);
   }
 }
 
@@ -118,13 +123,6 @@ UsageOptions usage_options_from(const Arguments& arguments) {
           .to = arguments.read("--to", parse_last_day),
           .time_zone_at = arguments.position("--timezone"),
           .to_at = arguments.position("--to")};
-}
-
-void refuse_repeated_files(const std::vector<std::string>& files) {
-  for (const std::string& file : files) {
-    if (std::ranges::count(files, file) > 1)
-      throw InputError({file}, "the file is named twice", "name it once");
-  }
 }
 
 const Flags& import_flags() {

@@ -26,6 +26,8 @@ inline constexpr std::string_view default_scenario_file = "gputco.yaml";
 /// Those of --gpu, which may be none.
 [[nodiscard]] std::vector<const Gpu*> gpus_from(const Arguments& arguments, const Catalog& catalog);
 [[nodiscard]] std::optional<std::string> first_operand(const Arguments& arguments);
+/// Without a document.
+[[nodiscard]] ScenarioRequest request_of_flags(const Arguments& arguments, Console& console);
 /// With no file named, gputco.yaml is read if it exists.
 [[nodiscard]] ScenarioRequest scenario_request(const std::optional<std::string>& file,
                                                const Arguments& arguments, Console& console);
@@ -55,8 +57,6 @@ inline constexpr Flag between_flag{
 
 /// From `log_flags`.
 [[nodiscard]] UsageOptions usage_options_from(const Arguments& arguments);
-/// Throws InputError.
-void refuse_repeated_files(const std::vector<std::string>& files);
 
 /// What a price file may leave unsaid.
 [[nodiscard]] const Flags& import_flags();

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <vector>
-
-#include "analysis/gate/budget.hpp"
+#include "analysis/gate/gate.hpp"
 #include "report/report.hpp"
+#include "report/screen.hpp"
 
 namespace gputco {
 
-[[nodiscard]] Report check_report(const std::vector<BudgetResult>& results);
+[[nodiscard]] Report check_report(const Gate& gate, Detail detail);
 
 }  // namespace gputco

@@ -37,10 +37,6 @@ std::optional<double> nodes_of(const SavedOption* option) {
   return option != nullptr ? option->nodes : std::nullopt;
 }
 
-Json signed_amount(double amount, const Currency& currency) {
-  return is_money(amount) ? Json(with_sign(amount, currency.amount(amount))) : Json();
-}
-
 std::string summary(const OptionChange& option, const Currency& currency) {
   const double change = option.change.value_or(0);
   const std::optional<double> share = share_changed(option);
@@ -68,8 +64,8 @@ std::string describe_resizing(const std::vector<OptionChange>& options) {
                                     : ".");
 }
 
-std::string headline(const Snapshot& before, const Snapshot& after,
-                     const std::vector<OptionChange>& options) {
+std::string headline(const Snapshot& before, const Snapshot& after, const std::vector<OptionChange>& options,
+                     const std::vector<LimitChange>& limits) {
   std::vector<std::string> sentences;
   int changed = 0;
   for (const OptionChange& option : options) {
@@ -94,6 +90,10 @@ std::string headline(const Snapshot& before, const Snapshot& after,
   const SavedOption& is = after.options.at(0);
   if (was.total && is.total && was.name != is.name)
     sentences.push_back(fmt::format("The cheapest is now {}, not {}.", is.name, was.name));
+  if (!limits.empty()) {
+    const auto text = [&](const LimitChange& change) { return change.text(before.currency, after.currency); };
+    sentences.push_back("In the budget, " + listed(mapped(limits, text)) + ".");
+  }
   return join(sentences, " ");
 }
 
@@ -147,6 +147,12 @@ Table diff_rows(const Difference& changes) {
           {option.name, "cause", cause_names.at(i), {}, {}, option.by_cause.at(i), {}, currency.code()});
     }
   }
+  const auto amount = [](const std::optional<Setting>& limit) {
+    return limit && limit->field().is_numeric() ? Json(limit->number()) : Json();
+  };
+  for (const LimitChange& limit : changes.limits)
+    table.rows.push_back(
+        {{}, "limit", limit.name(), amount(limit.before), amount(limit.after), {}, {}, currency.code()});
   return table;
 }
 
@@ -188,8 +194,10 @@ Json diff_json(const Difference& changes) {
   for (const InputChange& input : changes.inputs)
     inputs.rows.push_back({input.path, cause_names.at(static_cast<std::size_t>(input.cause)),
                            raw(input.before), raw(input.after)});
-  return Json::object(
-      {{"currency", changes.after->currency.code()}, {"options", options}, {"inputs", inputs.objects()}});
+  return Json::object({{"currency", changes.after->currency.code()},
+                       {"options", options},
+                       {"inputs", inputs.objects()},
+                       {"limits", limit_changes_data(changes.limits)}});
 }
 
 Blocks diff_blocks(const Difference& changes) {
@@ -197,7 +205,7 @@ Blocks diff_blocks(const Difference& changes) {
   const auto shown = [&](const Setting* setting) {
     return setting != nullptr ? Json(show_setting(*setting, currency)) : Json();
   };
-  Blocks blocks{Verdict{headline(*changes.before, *changes.after, changes.options)}};
+  Blocks blocks{Verdict{headline(*changes.before, *changes.after, changes.options, changes.limits)}};
   add_option_tables(changes.options, currency, blocks);
   Table table{{{"Input"}, {"Old"}, {"New"}}};
   for (const InputChange& input : changes.inputs) {
@@ -211,6 +219,17 @@ Blocks diff_blocks(const Difference& changes) {
 }
 
 }  // namespace
+
+Json limit_changes_data(const std::vector<LimitChange>& changes) {
+  const auto raw = [](const std::optional<Setting>& setting) {
+    return setting ? value_data(*setting) : Json();
+  };
+  return Table::of("name old new is_looser", changes,
+                   [&](const LimitChange& change) {
+                     return Cells{change.name(), raw(change.before), raw(change.after), change.is_looser()};
+                   })
+      .objects();
+}
 
 Report diff_report(const Difference& changes) {
   return report_of("gputco.diff/1", changes, changes.after->currency, changes.warnings, diff_json, diff_rows,

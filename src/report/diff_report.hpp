@@ -5,6 +5,7 @@
 
 namespace gputco {
 
+[[nodiscard]] Json limit_changes_data(const std::vector<LimitChange>& changes);
 [[nodiscard]] Report diff_report(const Difference& changes);
 
 }  // namespace gputco

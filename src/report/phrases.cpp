@@ -110,6 +110,24 @@ LineChart payback_chart(const PaybackResult& result, const Calendar& calendar) {
   return chart;
 }
 
+std::vector<std::string> each_once_with_files(
+    const std::vector<std::pair<std::string, std::string>>& remarks) {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::string> texts;
+  std::map<std::string, std::vector<std::string>> files;
+  for (const auto& [file, text] : remarks) {
+    if (!files.contains(text)) texts.push_back(text);
+    files[text].push_back(file);
+  }
+  return mapped(texts, [&](const std::string& text) {
+    return files[text].front().empty() ? text : listed_briefly(files[text], most_named) + ": " + text;
+  });
+}
+
+Json signed_amount(double amount, const Currency& currency) {
+  return is_money(amount) ? Json((amount > 0 ? "+" : "") + currency.amount(amount)) : Json();
+}
+
 std::string two_of_many(const Case& resolved) {
   if (resolved.ranked_options().size() <= 2) return {};
   return "This holds two options against each other. At other values a third may beat both, which `gputco "

@@ -34,6 +34,12 @@ namespace gputco {
 /// What each of the two has spent so far, month by month.
 [[nodiscard]] LineChart payback_chart(const PaybackResult& result, const Calendar& calendar);
 
+/// From pairs of a file and a remark on it: each remark once, after the files that it is about.
+[[nodiscard]] std::vector<std::string> each_once_with_files(
+    const std::vector<std::pair<std::string, std::string>>& remarks);
+/// "+$1,200"; null for no change.
+[[nodiscard]] Json signed_amount(double amount, const Currency& currency);
+
 /// A caution for a result on two options, or nothing where there are no more.
 [[nodiscard]] std::string two_of_many(const Case& resolved);
 

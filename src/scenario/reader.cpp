@@ -354,8 +354,11 @@ void apply_override(Scenario& scenario, const Override& change, Problems& proble
     if (value == "null" || value.starts_with('[')) section.remove_within(key);
     if (value == "null") return;
     const bool nested = value.starts_with('[') || value.starts_with('{');
-    const Node node = nested ? parse_yaml(change.flag, change.value).root
-                             : Node{.kind = Node::Kind::scalar, .text = change.value};
+    const auto scalar = [](const std::string& text) {
+      return Node{.kind = Node::Kind::scalar, .text = text};
+    };
+    Node node = nested ? parse_yaml(change.flag, change.value).root : scalar(change.value);
+    if (!change.files.empty()) node = {.kind = Node::Kind::list, .children = mapped(change.files, scalar)};
     SectionReader(change.flag, true, scenario.currency(), problems).read(node, address, section);
   } catch (const InputError& error) {
     problems.add(error);

@@ -13,8 +13,9 @@ namespace gputco {
 struct Override {
   std::string path;
   std::string value;
-  std::string flag;         ///< As it was typed.
-  bool is_literal = false;  ///< The value is no YAML, as in `--usage [old].csv`.
+  std::string flag;                ///< As it was typed.
+  bool is_literal = false;         ///< The value is no YAML, as in `--usage [old].csv`.
+  std::vector<std::string> files;  ///< In place of `value`, for a flag that names one file each time.
 };
 
 /// From "PATH=VALUE". Throws InputError.

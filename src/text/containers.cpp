@@ -75,15 +75,16 @@ std::vector<std::string> duckdb_command() {
   return {"duckdb", "-batch", "-bail", "-init", "/dev/null", "-c", query};
 }
 
-void for_each_member(const std::string& path, const std::function<void(Source&, bool)>& read) {
+void for_each_member(const std::string& place, const std::string& path,
+                     const std::function<void(Source&, bool)>& read) {
   const std::string how_to_get = "install tar, or unpack the archive and name its files";
   std::string listing;
-  read_output_of({"tar", "-tf", "/dev/stdin"}, path, path, how_to_get,
+  read_output_of({"tar", "-tf", "/dev/stdin"}, place, path, how_to_get,
                  [&](Source& names) { listing = names.read_all(longest_listing_bytes); });
   for (const std::string& member : split(listing, '\n')) {
     // macOS adds a file of attributes beside each real one.
     if (member.ends_with('/') || member.starts_with("._") || contains(member, "/._")) continue;
-    read_output_of({"tar", "-xOf", "/dev/stdin", "--", member}, path, fmt::format("{}/{}", path, member),
+    read_output_of({"tar", "-xOf", "/dev/stdin", "--", member}, place, fmt::format("{}/{}", path, member),
                    how_to_get, [&](Source& source) { read(source, true); });
   }
 }
@@ -91,18 +92,19 @@ void for_each_member(const std::string& path, const std::function<void(Source&, 
 }  // namespace
 
 void for_each_text_in(const std::string& path, Files& files, const std::function<void(Source&, bool)>& read) {
-  const std::string opening = opening_of(path);
+  const std::string place = files.place_of(path);
+  const std::string opening = opening_of(place);
   if (opening.starts_with("PAR1")) {
     files.protect(path);
     read_output_of(
-        duckdb_command(), path, path,
+        duckdb_command(), place, path,
         "install DuckDB's command-line program (duckdb.org, or duckdb-cli from conda-forge), or export "
         "the bill as CSV",
         [&](Source& source) { read(source, false); });
   } else if (opening.find("ustar", tar_mark_offset) == tar_mark_offset &&
              opening.find('\0') < tar_mark_offset) {
     files.protect(path);
-    for_each_member(path, read);
+    for_each_member(place, path, read);
   } else {
     Source source = files.open(path);
     read(source, false);

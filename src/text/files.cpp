@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/lists.hpp"
+#include "text/git_revision.hpp"
 
 namespace gputco {
 namespace {
@@ -29,7 +30,7 @@ void refuse_to_replace(const std::string& input, const std::string& output, cons
 Source Files::open(const std::string& path) {
   if (path == "-" && includes(inputs_, standard_input))
     throw InputError({}, "only one input can be standard input", "name a file for the other");
-  Source source = Source::open(path);
+  Source source = Source::open(path, place_of(path));
   protect(path == "-" ? standard_input : path);
   return source;
 }
@@ -40,7 +41,12 @@ Document Files::read_document(const std::string& path) {
 }
 
 bool Files::exists(const std::string& path) const {
-  return file_exists(path);
+  if (revision_ == nullptr) return file_exists(path);
+  return revision_->has(path) || (file_exists(path) && !revision_->is_added_since(path));
+}
+
+std::string Files::place_of(const std::string& path) const {
+  return revision_ != nullptr && path != "-" ? revision_->place_of(path) : path;
 }
 
 void Files::protect(const std::string& path) {
@@ -68,6 +74,13 @@ std::string environment_variable(const char* name) {
   const char* value =
       std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here changes the environment.
   return value != nullptr ? value : "";
+}
+
+void refuse_repeated_files(const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    if (std::ranges::count(files, file) > 1)
+      throw InputError({file}, "the file is named twice", "name it once");
+  }
 }
 
 std::string real_path(const std::string& path) {

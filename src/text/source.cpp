@@ -82,8 +82,8 @@ Source::Source(Source&&) noexcept = default;
 Source& Source::operator=(Source&&) noexcept = default;
 Source::~Source() = default;
 
-Source Source::open(const std::string& path) {
-  const int descriptor = path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+Source Source::open(const std::string& path, const std::string& place) {
+  const int descriptor = path == "-" ? ::dup(STDIN_FILENO) : ::open(place.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor >= 0) return of_descriptor(path == "-" ? "<stdin>" : path, descriptor, nullptr);
   const int error = errno;
   throw InputError({path}, "cannot read the file: " + lower_case(std::generic_category().message(error)),

@@ -54,7 +54,7 @@ class Source {
   class File;
 
   explicit Source(std::string name);
-  [[nodiscard]] static Source open(const std::string& path);
+  [[nodiscard]] static Source open(const std::string& path, const std::string& place);
   void decode_from(std::size_t start);
   void check_opening();
 

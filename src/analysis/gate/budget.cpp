@@ -6,24 +6,25 @@
 #include <array>
 
 #include "analysis/compare/matchup.hpp"
-#include "analysis/compare/outcome.hpp"
 #include "analysis/gate/diff.hpp"
-#include "analysis/gate/snapshot.hpp"
+#include "analysis/gate/limit_changes.hpp"
+#include "analysis/gate/whole_runs.hpp"
 #include "analysis/risk/risk.hpp"
 #include "base/lists.hpp"
 #include "base/strings.hpp"
 #include "resolve/jobs.hpp"
-#include "scenario/validate.hpp"
 
 namespace gputco {
 namespace {
 
 struct Judged {
+  const Spend& spend;
   const Case& resolved;
   const Scenario& scenario;
   const Outcome& outcome;
   const CostSummary& price;
-  const std::optional<Snapshot>& baseline;
+  const std::optional<Baseline>& baseline;
+  bool only_warns;
   Date today;
   Warnings& warnings;
 };
@@ -32,11 +33,21 @@ struct Measure {
   std::optional<double> actual;
   std::string note;
   std::string_view unit;  ///< Where it is not the limit's own.
+  Check::Kind kind = Check::Kind::limit;
 };
 
 Measure dearest_month(const Judged& judged) {
+  const auto dearest_of = [](const CashFlow& cash) { return std::max_element(cash.begin() + 1, cash.end()); };
   const CashFlow& cash = judged.price.ledger.cash;
-  const auto dearest = std::max_element(cash.begin() + 1, cash.end());
+  const auto dearest = dearest_of(cash);
+  const std::optional<WholeRuns> at_once =
+      judged.spend.review ? std::nullopt : with_one_run_at_once(judged.resolved, judged.price.cost_per_run);
+  if (at_once) {
+    const Outcome outcome =
+        price_option(at_once->resolved, at_once->resolved.settings().option(judged.outcome.option->name));
+    if (outcome.price && *dearest_of(outcome.price->ledger.cash) > *dearest + half_a_cent)
+      return {*dearest_of(outcome.price->ledger.cash), at_once->note};
+  }
   return {*dearest, "in " + judged.resolved.calendar().name_of(static_cast<int>(dearest - cash.begin()))};
 }
 
@@ -98,45 +109,57 @@ Measure price_age(const Judged& judged) {
           fmt::format("{} is from {}", oldest.path(), date->text())};
 }
 
+/// Totals in two currencies, or over two horizons, cannot be subtracted. Empty where these can.
+std::string unlikeness(const Baseline& baseline, const Scenario& scenario) {
+  if (baseline.currency != scenario.currency())
+    return fmt::format("{} is in {}, and the scenario is in {}", baseline.source, baseline.currency.code(),
+                       scenario.currency().code());
+  if (baseline.horizon_months == scenario.horizon_months()) return {};
+  return fmt::format("{} covers {}, and the scenario {}", baseline.source,
+                     show_count(baseline.horizon_months, "month"), scenario.horizon_months());
+}
+
 Measure increase(const Judged& judged) {
   const Scenario& scenario = judged.scenario;
+  const Position limit = scenario.position("budget.max_increase");
   if (!judged.baseline) {
-    throw InputError(scenario.position("budget.max_increase"),
-                     "there is no baseline to measure an increase from",
-                     "add --baseline OLD.json, saved by `gputco compare --format json`");
+    throw InputError(
+        limit, "there is no baseline to measure an increase from",
+        "add --baseline-ref origin/main, or --baseline OLD.json saved by `gputco compare --format json`");
   }
-  const Snapshot& baseline = *judged.baseline;
-  require_same_currency(baseline, scenario.currency(), scenario.where.file);
+  const Baseline& baseline = *judged.baseline;
+  const bool is_share = scenario.top.text("budget.max_increase").ends_with('%');
+  const std::string_view unit = is_share ? "share" : "$";
   const std::string& name = judged.outcome.option->name;
-  const SavedOption* old =
-      scenario.top.text("budget.option") == "cheapest" ? &baseline.options.at(0) : baseline.find(name);
-  if (old == nullptr || !old->total) {
-    throw InputError({baseline.file}, "the baseline has no total for the option " + in_quotes(name),
-                     "save a baseline in which it can do the work");
+  if (!baseline.obstacle.empty())
+    return {std::nullopt, fmt::format("in {}, {}", baseline.source, baseline.obstacle), unit};
+  if (!baseline.total) return {std::nullopt, name + " is new", unit, Check::Kind::limit_without_baseline};
+  if (const std::string reason = unlikeness(baseline, scenario); !reason.empty()) {
+    if (judged.only_warns) return {std::nullopt, reason, unit};
+    throw InputError(limit.line > 0 ? limit : scenario.where, "no increase can be measured: " + reason,
+                     "compare like with like, or let this one change pass with --warn max-increase");
   }
-  if (baseline.horizon_months != scenario.horizon_months()) {
-    warn(judged.warnings, "unlike_horizons",
-         fmt::format("The baseline covers {} months, and the scenario {}.", baseline.horizon_months,
-                     scenario.horizon_months()));
-  }
-  const double change = judged.price.total - *old->total;
-  const std::string note = fmt::format("from {} to {}", baseline.currency.amount(*old->total),
-                                       baseline.currency.amount(judged.price.total));
-  if (!scenario.top.text("budget.max_increase").ends_with('%')) return {change, note, "$"};
-  return {share_of_change(*old->total, change), note, "share"};
+  const double total = judged.spend.average_total.value();
+  const double change = total - *baseline.total;
+  const bool is_another = baseline.option != name && scenario.top.text("budget.option") != "cheapest";
+  return {is_share ? share_of_change(*baseline.total, change) : change,
+          fmt::format("{}from {} to {}", is_another ? "new, in place of " + baseline.option + ": " : "",
+                      baseline.currency.amount(*baseline.total), baseline.currency.amount(total)),
+          unit};
 }
 
 struct Limit {
   Key key;
   Measure (*measure)(const Judged&);
 
-  [[nodiscard]] std::string name() const {
-    return std::string(key.field().path.substr(std::string_view("budget.").size()));
-  }
+  [[nodiscard]] std::string name() const { return LimitChange::name_under_budget(key); }
 };
 
 constexpr auto limits = std::to_array<Limit>({
-    {"budget.max_total", [](const Judged& judged) { return Measure{judged.price.total}; }},
+    {"budget.max_total",
+     [](const Judged& judged) { return Measure{judged.price.total, judged.spend.whole_runs}; }},
+    {"budget.max_cash",
+     [](const Judged& judged) { return Measure{judged.spend.gross_cash, judged.spend.whole_runs}; }},
     {"budget.max_monthly", dearest_month},
     {"budget.max_upfront", [](const Judged& judged) { return Measure{judged.price.upfront}; }},
     {"budget.max_cost_per_gpu_hour", cost_per_gpu_hour},
@@ -147,9 +170,13 @@ constexpr auto limits = std::to_array<Limit>({
     {"budget.max_increase", increase},
 });
 
-/// The names of the limits that only warn.
+constexpr std::string_view suspect_price = "suspect_price";
+
+/// The names of the checks that only warn.
 std::vector<std::string> soft_limits(const Scenario& scenario) {
   std::vector<std::string> names = mapped(limits, &Limit::name);
+  names.emplace_back(suspect_price);
+  names.emplace_back(company_limit_name);
   std::vector<std::string> soft;
   for (const std::string& word : scenario.top.list("budget.warn")) {
     if (word == "all") return names;
@@ -161,29 +188,6 @@ std::vector<std::string> soft_limits(const Scenario& scenario) {
     soft.push_back(*known);
   }
   return soft;
-}
-
-void require_limits(const Scenario& scenario) {
-  if (std::ranges::none_of(limits, [&](const Limit& limit) { return scenario.top.has(limit.key); })) {
-    throw InputError(scenario.where, "no limit is given, so there is nothing to check",
-                     "add budget: {max_total: ...} to the scenario, or a flag such as --max-total");
-  }
-  if (scenario.top.has("budget.baseline") && !scenario.top.has("budget.max_increase")) {
-    throw InputError(scenario.position("budget.baseline"),
-                     "a baseline is given, and no limit on the increase", "add --max-increase, such as 10%");
-  }
-}
-
-/// With the figures that a forecast changes.
-CostSummary as_forecast(CostSummary price, const Review& review) {
-  price.ledger.cash = review.forecast_cash;
-  price.total = total(review.forecast_cash);
-  const std::optional<double> planned = price.cost_per_gpu_hour;
-  price.cost_per_gpu_hour =
-      review.forecast_work > 0 ? std::optional(price.total / review.forecast_work) : std::nullopt;
-  for (double& cost : price.cost_per_run)
-    cost *= planned > 0 && price.cost_per_gpu_hour ? *price.cost_per_gpu_hour / *planned : 1;
-  return price;
 }
 
 std::string basis_of(const Limit& limit, const Review& review) {
@@ -212,68 +216,133 @@ void refuse_costs_left_out(const Review& review) {
                    "make those rows count, as `gputco usage` explains, or give monthly totals");
 }
 
-}  // namespace
-
-bool BudgetResult::passed() const {
-  return std::ranges::all_of(limits,
-                             [](const LimitResult& limit) { return limit.passed || limit.only_warns; });
+/// Resale comes back only at the end, and is an estimate, so a total that passes by it says little of the
+/// cash.
+void warn_if_cash_exceeds_total(const Spend& spend, Warnings& warnings) {
+  const Section& top = spend.resolved.top();
+  const std::optional<double> most = top.given("budget.max_total");
+  if (!most || top.has("budget.max_cash") || !is_within_limit(spend.total().value(), *most) ||
+      is_within_limit(spend.gross_cash, *most))
+    return;
+  const Currency currency = spend.resolved.currency();
+  warn(warnings, "cash_over_total",
+       fmt::format(
+           "{} pays out {}, and is within its max_total of {} only once resale, grants or tax savings are "
+           "netted off. max_cash limits what is paid out.",
+           spend.option().name, currency.amount(spend.gross_cash), currency.amount(*most)));
 }
 
-const Option& option_under_budget(const Case& resolved) {
-  const Scenario& scenario = resolved.settings();
-  require_limits(scenario);
-  const std::string_view name = scenario.top.text("budget.option");
-  if (name == "cheapest") return *rank_options(resolved, Listing::shortlist).outcomes.at(0).option;
-  if (!name.empty()) return scenario.option(name, scenario.position("budget.option"));
-  if (const std::vector<const Option*> ranked = resolved.ranked_options(); ranked.size() == 1)
-    return *ranked.front();
-  throw InputError(scenario.where, "there are several options, and none is named as the one in use",
-                   "add --option NAME or --option cheapest, or `option` under `budget`");
+/// Takes the doubts about prices out of the warnings. An exchange rate is the price of all that the catalog
+/// supplies.
+Warnings take_doubts_of_prices(const Spend& spend, Warnings& warnings) {
+  const auto is_doubt = [](const Warning& one) {
+    return one.code == suspect_price || one.code == "implausible_value";
+  };
+  const Scenario& scenario = spend.resolved.settings();
+  Warnings doubts = filtered(scenario.warnings, is_doubt);
+  for (const Option* link : scenario.links_of({&spend.option()})) {
+    if (link->has_suspect_price) warn(doubts, filtered(link->warnings, is_doubt));
+  }
+  std::erase_if(warnings, [&](const Warning& one) { return includes(doubts, one); });
+  return doubts;
 }
 
-BudgetResult check_budget(const Case& resolved, const Option& option, const std::optional<Snapshot>& baseline,
-                          const std::optional<Review>& review, Date today) {
-  const Scenario& scenario = resolved.settings();
-  const std::vector<std::string> soft = soft_limits(scenario);
-  require_prices(scenario, option);
-  const Position option_line = option.where.line > 0 ? option.where : scenario.where;
-  const Outcome outcome = price_option(resolved, option);
-  BudgetResult result{scenario.where.file,
-                      option.name,
-                      scenario.currency(),
-                      {},
-                      warnings_for(resolved, {&outcome, 1}, today)};
-  if (!outcome.price) {
-    result.limits.push_back({.name = "feasible", .where = option_line, .note = outcome.reason});
-    return result;
-  }
-  if (review) {
-    warn(result.warnings, review->warnings);
-    refuse_costs_left_out(*review);
-    warn_if_trend_would_breach(*review, result.warnings);
-    if (!review->obstacle.empty())
-      result.limits.push_back(
-          {.name = "feasible", .where = option_line, .note = "at the demand so far, " + review->obstacle});
-  }
-  const CostSummary price = review ? as_forecast(*outcome.price, *review) : *outcome.price;
-  const Judged judged{resolved, scenario, outcome, price, baseline, today, result.warnings};
+Position line_of_option(const Spend& spend) {
+  const Position& option = spend.option().where;
+  const Position& scenario = spend.resolved.settings().where;
+  return option.line > 0 && option.file == scenario.file ? option : scenario;
+}
+
+void check_limits(const Spend& spend, const std::optional<Baseline>& baseline,
+                  const std::vector<std::string>& soft, Date today, Judgement& result) {
+  const Scenario& scenario = spend.resolved.settings();
   for (const Limit& limit : limits) {
     if (!scenario.top.has(limit.key)) continue;
-    Measure measure = limit.measure(judged);
-    if (review) measure.note += (measure.note.empty() ? "" : ", ") + basis_of(limit, *review);
+    const bool only_warns = includes(soft, limit.name());
+    Measure measure =
+        limit.measure({spend, spend.resolved, scenario, spend.outcome, spend.outcome.price.value(), baseline,
+                       only_warns, today, result.warnings});
+    if (spend.review) measure.note += (measure.note.empty() ? "" : ", ") + basis_of(limit, *spend.review);
     const double most = scenario.top.number(limit.key);
+    // A limit from a flag or a shared file is no line of this scenario.
     const Position written = scenario.position(limit.key);
-    // A figure that is at its limit but for floating point is within it.
-    const bool passed = measure.actual && *measure.actual <= most + (1e-11 * most) + 1e-9;
-    result.limits.push_back({limit.name(), written.line > 0 ? written : option_line,
-                             measure.unit.empty() ? limit.key.field().type.unit : measure.unit, most,
-                             measure.actual, passed, includes(soft, limit.name()), measure.note});
+    result.checks.push_back(
+        {measure.kind, limit.name(),
+         written.line > 0 && written.file == scenario.where.file ? written : line_of_option(spend),
+         measure.unit.empty() ? limit.key.field().type.unit : measure.unit, most, measure.actual,
+         measure.kind == Check::Kind::limit_without_baseline ||
+             (measure.actual && is_within_limit(*measure.actual, most)),
+         only_warns, measure.note});
   }
+}
+
+void warn_of_unpriced_data(const Outcome& outcome, Warnings& warnings) {
   for (const UnpricedLine& line : outcome.left_out) {
     if (line.in_workload == true)
-      warn(result.warnings, "left_out",
-           fmt::format("{}: the workload has {}, and the option has no price for it.", option.name, line.id));
+      warn(warnings, "left_out",
+           fmt::format("{}: the workload has {}, and the option has no price for it.", outcome.option->name,
+                       line.id));
   }
+}
+
+}  // namespace
+
+void Judgement::make_strict(const std::vector<std::string>& allowed, const Position& where) {
+  for (Check& check : checks) check.only_warns = check.only_warns && is_among(check.name, allowed);
+  for (const Warning& warning : warnings) {
+    if (!is_among(warning.code, allowed))
+      checks.push_back(
+          {.kind = Check::Kind::warning, .name = warning.code, .where = where, .note = warning.message});
+  }
+  std::erase_if(warnings, [&](const Warning& warning) { return !is_among(warning.code, allowed); });
+}
+
+bool is_among(std::string_view name, const std::vector<std::string>& names) {
+  return std::ranges::any_of(names, [&](const std::string& one) { return folded(one) == folded(name); });
+}
+
+bool is_within_limit(double actual, double limit) {
+  return actual <= limit + (1e-11 * limit) + 1e-9;
+}
+
+std::size_t count_limits(const Scenario& scenario) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(limits, [&](const Limit& limit) { return scenario.top.has(limit.key); }));
+}
+
+Judgement check_budget(const Spend& spend, const std::optional<Baseline>& baseline, Date today,
+                       const Warnings& warnings) {
+  const Scenario& scenario = spend.resolved.settings();
+  const std::vector<std::string> soft = soft_limits(scenario);
+  const std::vector<std::string> allowed = scenario.top.list("budget.allow");
+  const Position where = line_of_option(spend);
+  Judgement result{{}, warnings_for(spend.resolved, {&spend.outcome, 1}, today)};
+  warn(result.warnings, warnings);
+  const auto fail_to_deliver = [&](std::string reason) {
+    result.checks.push_back(
+        {.kind = Check::Kind::feasibility, .name = "feasible", .where = where, .note = std::move(reason)});
+  };
+  if (!spend.outcome.price) {
+    fail_to_deliver(spend.outcome.reason);
+    return result;
+  }
+  if (spend.review) {
+    warn(result.warnings, spend.review->warnings);
+    refuse_costs_left_out(*spend.review);
+    warn_if_trend_would_breach(*spend.review, result.warnings);
+    if (!spend.review->obstacle.empty()) fail_to_deliver("at the demand so far, " + spend.review->obstacle);
+  }
+  check_limits(spend, baseline, soft, today, result);
+  warn_if_cash_exceeds_total(spend, result.warnings);
+  warn_of_unpriced_data(spend.outcome, result.warnings);
+  for (const Warning& doubt : take_doubts_of_prices(spend, result.warnings)) {
+    result.checks.push_back({.kind = Check::Kind::warning,
+                             .name = std::string(suspect_price),
+                             .where = where,
+                             .only_warns = includes(soft, suspect_price) || is_among(suspect_price, allowed),
+                             .note = doubt.message});
+  }
+  if (scenario.top.truth("budget.strict") == true) result.make_strict(allowed, where);
   return result;
 }
 

@@ -4,40 +4,54 @@
 #include <string>
 #include <vector>
 
-#include "analysis/review/review.hpp"
-#include "resolve/case.hpp"
-#include "scenario/saved.hpp"
+#include "analysis/gate/baseline.hpp"
 
 namespace gputco {
 
-struct LimitResult {
-  std::string name;  ///< The key under `budget`, or "feasible".
+/// One test of a gate.
+struct Check {
+  enum class Kind : std::uint8_t {
+    limit,
+    limit_without_baseline,  ///< An increase that cannot be measured, since what it is of is new.
+    feasibility,
+    warning,  ///< One that counts as a failure.
+  };
+
+  Kind kind = Kind::limit;
+  std::string name;  ///< The key under `budget`, "feasible", or the warning's code.
   Position where;    ///< Of the limit, or of the option where a flag gave the limit.
   std::string_view unit;
   std::optional<double> limit;
-  std::optional<double> actual;  ///< Nothing where there is no such figure, which never passes.
+  std::optional<double> actual;  ///< A limit never passes without one.
   bool passed = false;
   bool only_warns = false;
   std::string note;
+
+  [[nodiscard]] bool fails() const { return !passed && !only_warns; }
 };
 
-struct BudgetResult {
-  std::string file;
-  std::string option;
-  Currency currency;
-  std::vector<LimitResult> limits;
+/// The checks of one scenario, or of the company, and the warnings that did not become checks.
+struct Judgement {
+  std::vector<Check> checks;
   Warnings warnings;
 
-  [[nodiscard]] bool passed() const;
+  [[nodiscard]] bool passed() const { return std::ranges::none_of(checks, &Check::fails); }
+  /// Turns each warning into a failure at `where`, unless its code is allowed. So too the limits that only
+  /// warn.
+  void make_strict(const std::vector<std::string>& allowed, const Position& where);
 };
 
-/// The option that `budget` names. Throws InputError where it names none, or gives no limit.
-[[nodiscard]] const Option& option_under_budget(const Case& resolved);
+inline constexpr std::string_view company_limit_name = "max_company_total";
 
-/// Judges it against the scenario's `budget`, by the forecast of its review if there is one. Whatever leaves
-/// a limit unjudged throws InputError.
-[[nodiscard]] BudgetResult check_budget(const Case& resolved, const Option& option,
-                                        const std::optional<Snapshot>& baseline,
-                                        const std::optional<Review>& review, Date today);
+/// Whether a check or a warning is among those of `warn` or `allow`, written with dashes or underscores.
+[[nodiscard]] bool is_among(std::string_view name, const std::vector<std::string>& names);
+/// A figure that is at its limit but for floating point is within it.
+[[nodiscard]] bool is_within_limit(double actual, double limit);
+[[nodiscard]] std::size_t count_limits(const Scenario& scenario);
+
+/// Judges the spend against its scenario's `budget`. `warnings` are those of the baseline. Whatever leaves a
+/// limit unjudged throws InputError.
+[[nodiscard]] Judgement check_budget(const Spend& spend, const std::optional<Baseline>& baseline, Date today,
+                                     const Warnings& warnings);
 
 }  // namespace gputco

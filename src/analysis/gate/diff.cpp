@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/gate/snapshot.hpp"
 #include "base/lists.hpp"
 #include "cost/pricer.hpp"
 #include "resolve/relative_speed.hpp"
@@ -238,7 +237,12 @@ Difference difference(Snapshot older, Snapshot newer) {
                     std::make_shared<const Snapshot>(std::move(newer))};
   const Snapshot& before = *result.before;
   const Snapshot& after = *result.after;
-  require_same_currency(before, after.currency, after.file);
+  if (before.currency != after.currency) {
+    throw InputError({before.file},
+                     fmt::format("it is in {}, and {} is in {}", before.currency.code(), after.file,
+                                 after.currency.code()),
+                     "compare like currencies");
+  }
   for (const Snapshot* side : {&after, &before}) {
     for (const SavedOption& option : side->options) {
       if (!option.listed || std::ranges::count(result.options, option.name, &OptionChange::name) > 0)
@@ -259,8 +263,10 @@ Difference difference(Snapshot older, Snapshot newer) {
            side->file + " carries no inputs that this gputco reads, so changes cannot be split by cause.");
     }
   }
-  if (before.scenario && after.scenario)
+  if (before.scenario && after.scenario) {
     result.inputs = input_changes(*before.scenario, *after.scenario, result.options);
+    result.limits = limit_changes(*before.scenario, *after.scenario);
+  }
   if (before.horizon_months != after.horizon_months) {
     warn(result.warnings, "unlike_horizons",
          fmt::format("The old totals cover {} months, and the new ones {}.", before.horizon_months,

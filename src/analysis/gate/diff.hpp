@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/gate/limit_changes.hpp"
 #include "scenario/saved.hpp"
 
 namespace gputco {
@@ -57,6 +58,7 @@ struct Difference {
   std::shared_ptr<const Snapshot> after;
   std::vector<OptionChange> options;
   std::vector<InputChange> inputs;
+  std::vector<LimitChange> limits;
   Warnings warnings;
 };
 

@@ -1,7 +1,5 @@
 #include "analysis/gate/snapshot.hpp"
 
-#include <fmt/format.h>
-
 #include "analysis/compare/ranking.hpp"
 #include "analysis/prepare.hpp"
 #include "base/lists.hpp"
@@ -30,13 +28,6 @@ Snapshot take_snapshot(const ScenarioRequest& request, Files& files, CatalogCach
   }
   snapshot.scenario = ranking.with_sizes_for_wait(resolved.with_levels_as_settings());
   return snapshot;
-}
-
-void require_same_currency(const Snapshot& old, const Currency& currency, const std::string& file) {
-  if (old.currency == currency) return;
-  throw InputError({old.file},
-                   fmt::format("it is in {}, and {} is in {}", old.currency.code(), file, currency.code()),
-                   "compare like currencies");
 }
 
 }  // namespace gputco

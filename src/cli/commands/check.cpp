@@ -1,10 +1,10 @@
 #include <array>
+#include <utility>
 
-#include "analysis/gate/snapshot.hpp"
-#include "analysis/prepare.hpp"
+#include "analysis/gate/gate.hpp"
+#include "base/strings.hpp"
 #include "cli/inputs.hpp"
 #include "cli/output.hpp"
-#include "formula/formula.hpp"
 #include "report/check_report.hpp"
 
 namespace gputco {
@@ -14,6 +14,7 @@ namespace {
 constexpr auto budget_flags = std::to_array<Flag>({
     {"--option", "NAME", "The option in use, or cheapest. Needed where there are several."},
     {"--max-total", "AMOUNT", "Limit the total over the horizon."},
+    {"--max-cash", "AMOUNT", "Limit all that is paid out, before resale, grants and tax savings."},
     {"--max-monthly", "AMOUNT", "Limit the dearest month after month 0."},
     {"--max-upfront", "AMOUNT", "Limit month 0."},
     {"--max-cost-per-gpu-hour", "AMOUNT", "Limit the total over the work."},
@@ -24,72 +25,32 @@ constexpr auto budget_flags = std::to_array<Flag>({
     {"--max-price-age-days", "N", "Limit the age of the oldest catalog price used."},
     {"--baseline", "FILE", "A saved compare result, or a scenario, to measure an increase from."},
     {"--max-increase", "LIMIT", "Limit the total's increase over it: an amount, or a percentage."},
+    {"--actuals", "FILE", "A bill, a log or monthly totals so far: judge the forecast of `review`.", true},
     covers_flag,
     {"--warn", "LIMIT", "Only warn of this limit, such as max-total, or of all.", true},
+    {"--strict", "", "Fail on every warning, and on the limits that only warn."},
+    {"--allow", "CODE", "Never fail on this warning, such as stale_price.", true},
 });
 
-std::optional<Snapshot> baseline_of(const Scenario& scenario, const ScenarioRequest& request,
-                                    Console& console) {
-  if (!scenario.top.has("budget.baseline")) return std::nullopt;
-  const std::string file = scenario.file_named_by("budget.baseline");
-  return take_snapshot({console.files.read_document(file), {}, request.catalog, request.lock_use},
-                       console.files, console.catalogs);
-}
-
-std::optional<Review> review_of(const Case& resolved, const Option& option, const Arguments& arguments,
-                                Date today, Console& console) {
-  const Scenario& scenario = resolved.settings();
-  ActualsRequest request{.files = arguments.has("--actuals") ? arguments.all("--actuals")
-                                                             : scenario.files_named_by("budget.actuals"),
-                         .today = today};
-  if (request.files.empty()) return std::nullopt;
-  refuse_repeated_files(request.files);
-  if (scenario.top.has("budget.covers"))
-    request.coverage = parse_coverage(scenario.top.text("budget.covers"));
-  const PlanInUse plan = plan_in_use(resolved, option);
-  return review_plan(plan, read_actuals(request, plan, console.files, *resolved.source()->catalog));
-}
-
-BudgetResult check_file(const std::optional<std::string>& file, const Arguments& arguments, Date today,
-                        Console& console) {
-  ScenarioRequest request = scenario_request(file, arguments, console);
+GateRequest gate_request(const Arguments& arguments, Console& console) {
+  const auto words_of = [&](std::string_view flag) { return split(join(arguments.all(flag), ","), ','); };
+  GateRequest request{.operands = arguments.operands,
+                      .scenario = request_of_flags(arguments, console),
+                      .baseline_ref = arguments.text("--baseline-ref"),
+                      .baseline_ref_at = arguments.position("--baseline-ref"),
+                      .company_limit = arguments.text("--max-company-total"),
+                      .company_limit_at = arguments.position("--max-company-total"),
+                      .is_strict = arguments.has("--strict"),
+                      .warned = words_of("--warn"),
+                      .allowed = words_of("--allow"),
+                      .warnings = std::exchange(console.input_warnings, {}),
+                      .today = date_from(arguments, console)};
+  if (request.operands.empty() && file_exists(std::string(default_scenario_file)))
+    request.operands.emplace_back(default_scenario_file);
   // A gate must not depend on what one machine happens to have downloaded.
-  if (!arguments.has("--downloads")) request.catalog.data_folder.clear();
-  add_flags_as_keys(arguments, budget_flags, "budget", request);
-  const Case resolved = prepare_case(request, console.files, console.catalogs);
-  const std::optional<Snapshot> baseline = baseline_of(resolved.settings(), request, console);
-  const Option& option = option_under_budget(resolved);
-  return check_budget(resolved, option, baseline, review_of(resolved, option, arguments, today, console),
-                      today);
-}
-
-std::vector<BudgetResult> check_files(const Arguments& arguments, Date today, Console& console) {
-  if (arguments.operands.size() > 1 && arguments.has("--baseline")) {
-    throw InputError(arguments.position("--baseline"), "one baseline cannot serve several scenarios",
-                     "give each its own, as `baseline` under `budget`");
-  }
-  if (arguments.operands.size() > 1 && arguments.has("--actuals")) {
-    throw InputError(arguments.position("--actuals"), "the same actuals cannot serve several scenarios",
-                     "repeat --actuals for each file of actuals, or give each scenario its own, as `actuals` "
-                     "under `budget`");
-  }
-  std::vector<std::optional<std::string>> files(arguments.operands.begin(), arguments.operands.end());
-  if (files.empty()) files.emplace_back();
-  Problems problems;
-  std::vector<BudgetResult> results;
-  for (const std::optional<std::string>& file : files) {
-    try {
-      results.push_back(check_file(file, arguments, today, console));
-    } catch (const InputError& error) {
-      for (const Problem& problem : error.problems()) {
-        const bool placed = files.size() == 1 || problem.where.file == file;
-        problems.add(problem.where, problem.cause + (placed ? "" : ", for " + file.value_or("")),
-                     problem.fix);
-      }
-    }
-  }
-  problems.throw_if_any();
-  return results;
+  if (!arguments.has("--downloads")) request.scenario.catalog.data_folder.clear();
+  add_flags_as_keys(arguments, budget_flags, "budget", request.scenario);
+  return request;
 }
 
 void annotate(const InputError& error, Console& console) {
@@ -105,8 +66,8 @@ void annotate(const InputError& error, Console& console) {
 
 void run_check(const Arguments& arguments, Console& console) {
   try {
-    print_report(check_report(check_files(arguments, date_from(arguments, console), console)), arguments,
-                 console);
+    const Gate gate = run_gate(gate_request(arguments, console), console.files, console.catalogs);
+    print_report(check_report(gate, detail_from(arguments)), arguments, console);
   } catch (const InputError& error) {
     if (arguments.text("--format") == "github") annotate(error, console);
     throw;
@@ -116,16 +77,17 @@ void run_check(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command check_command() {
+  const Flags own{
+      {"--baseline-ref", "COMMIT", "Read each scenario's baseline from this git branch, tag or commit."},
+      {"--max-company-total", "AMOUNT", "Limit the sum of all the scenarios' totals."},
+      {"--downloads", "", "Use downloaded prices, which check otherwise ignores."},
+      {details_flag.name, "", "With several scenarios, add every check of each."}};
   return {"check",
           "Guard a budget",
-          {"[FILE...]", 0},
+          {"[FILE|FOLDER...]", 0},
           "Exit with 1 when a scenario is over its budget.",
           "gputco check --gpus 8 --option cheapest --max-total 500k",
-          Flags(budget_flags.begin(), budget_flags.end()) +
-              Flags{{"--actuals", "FILE",
-                     "A bill, a log or monthly totals so far: judge the forecast of `review`.", true},
-                    {"--downloads", "", "Use downloaded prices, which check otherwise ignores."}} +
-              scenario_flags() + gate_output_flags(),
+          Flags(budget_flags.begin(), budget_flags.end()) + own + scenario_flags() + gate_output_flags(),
           run_check};
 }
 
