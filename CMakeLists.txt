@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(gputco VERSION 0.1.0 DESCRIPTION "What GPU training really costs" LANGUAGES CXX)
+project(gputco VERSION 0.2.0 DESCRIPTION "What GPU training really costs" LANGUAGES CXX)
 
 option(GPUTCO_BUILD_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(GPUTCO_UNITY_BUILD "Compile files in batches, which is several times as quick" ON)
@@ -38,7 +38,7 @@ foreach(target gputco gputco_interface)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                               "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-  target_link_libraries(${target} PRIVATE fmt::fmt gputco::yaml gputco::utf8proc gputco::cctz ICU::i18n ICU::uc ZLIB::ZLIB
+  target_link_libraries(${target} PRIVATE fmt::fmt gputco::yaml gputco::utf8proc absl::time ICU::i18n ICU::uc ZLIB::ZLIB
                                           Threads::Threads ${CMAKE_DL_LIBS} "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>"
                                           "$<BUILD_INTERFACE:CLI11::CLI11>")
   target_compile_definitions(${target} PRIVATE GPUTCO_MODULE_DIR="${modules_from_program}")

@@ -5,7 +5,7 @@
 #   ./setup.sh bench             runs the benchmarks; --help gives its flags
 #   ./setup.sh calibrate         rewrites the speed model's constants, the GPUs' speeds, the index of rents and their pages
 #   ./setup.sh install [PREFIX]  installs it, under ~/.local unless told otherwise
-#   ./setup.sh package           makes a .deb and a tarball in build/packages
+#   ./setup.sh package           makes the single-file program, a .deb, a tarball and their checksums in build/packages
 #   ./setup.sh packages NAME...  only installs these packages
 # BUILD_DIR and CMAKE_ARGS change where and how it is built. Its own messages go to standard error.
 set -euo pipefail
@@ -13,8 +13,9 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build_dir=${BUILD_DIR:-$root/build}
 build_packages=(g++ cmake ninja-build libcli11-dev nlohmann-json3-dev libfmt-dev libyaml-cpp-dev zlib1g-dev
-  libicu-dev libutf8proc-dev libcctz-dev tzdata libcurl4-openssl-dev libxlsxwriter-dev ca-certificates)
-test_packages=(catch2 python3 python3-jsonschema python3-numpy python3-scipy python3-openpyxl python3-yaml make jq git dpkg-dev file)
+  libicu-dev libutf8proc-dev libabsl-dev tzdata libcurl4-openssl-dev libxlsxwriter-dev ca-certificates)
+test_packages=(catch2 python3 python3-jsonschema python3-numpy python3-scipy python3-openpyxl python3-yaml python3-pandas
+  make jq curl git dpkg-dev file)
 bench_packages=(python3 python3-numpy python3-scipy time git)
 
 say() { printf 'setup: %s\n' "$*" >&2; }
@@ -77,7 +78,13 @@ case ${1:-} in
   package)
     install_missing "${build_packages[@]}" dpkg-dev file
     build gputco_manual
+    rm -rf "$build_dir/packages"
+    build gputco_single_file
     cpack --config "$build_dir/CPackConfig.cmake" -B "$build_dir/packages" >&2
+    cd "$build_dir/packages"
+    rm -rf _CPack_Packages
+    cp "$root/tools/budget_job/gputco-budget-job" .
+    sha256sum gputco* >SHA256SUMS
     ;;
   install)
     install_missing "${build_packages[@]}"

@@ -1,4 +1,5 @@
 # What a program must link beside the static library. The installed package includes this file too.
+find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS i18n uc)
 find_package(Threads REQUIRED)
@@ -21,13 +22,4 @@ if(NOT TARGET gputco::utf8proc)
   add_library(gputco::utf8proc UNKNOWN IMPORTED)
   set_target_properties(gputco::utf8proc PROPERTIES IMPORTED_LOCATION "${GPUTCO_UTF8PROC_LIBRARY}"
                         INTERFACE_INCLUDE_DIRECTORIES "${GPUTCO_UTF8PROC_INCLUDE_DIR}")
-endif()
-
-if(NOT TARGET gputco::cctz)
-  # The static library where there is one, as each shared library adds to the time that the program takes to start.
-  find_path(GPUTCO_CCTZ_INCLUDE_DIR cctz/time_zone.h REQUIRED)
-  find_library(GPUTCO_CCTZ_LIBRARY NAMES libcctz.a cctz REQUIRED)
-  add_library(gputco::cctz UNKNOWN IMPORTED)
-  set_target_properties(gputco::cctz PROPERTIES IMPORTED_LOCATION "${GPUTCO_CCTZ_LIBRARY}"
-                        INTERFACE_INCLUDE_DIRECTORIES "${GPUTCO_CCTZ_INCLUDE_DIR}")
 endif()

@@ -7,10 +7,11 @@ add_executable(gputco_program src/cli/main.cpp)
 gputco_configure(gputco_program)
 set_target_properties(gputco_program PROPERTIES OUTPUT_NAME gputco INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(gputco_program PRIVATE gputco fmt::fmt)
-# Only the detector of encodings is needed from this large library, and loading it would add a millisecond to every start.
-cmake_path(REPLACE_EXTENSION ICU_I18N_LIBRARY LAST_ONLY a OUTPUT_VARIABLE static_icu_i18n)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND EXISTS "${static_icu_i18n}")
-  target_link_libraries(gputco_program PRIVATE "${static_icu_i18n}" ICU::uc)
+include(cmake/SingleFile.cmake)
+# Little is needed from these, and loading them would add a millisecond or two to every start.
+gputco_static_libraries(rarely_needed icui18n ${gputco_abseil_libraries})
+if(rarely_needed)
+  target_link_libraries(gputco_program PRIVATE ${rarely_needed} ICU::uc)
   target_link_options(gputco_program PRIVATE LINKER:--as-needed)
 endif()
 

@@ -30,7 +30,7 @@ def matches_in(files: list[Path], pattern: str) -> list[str]:
 
 def must_stand_alone(file: Path) -> bool:
     """A unit holds one `main`, and the headers of these libraries do not work as modules."""
-    return bool(matches_in([file], r"^int main\(|^#include <(?:CLI|nlohmann|yaml-cpp|cctz|unicode|xlsxwriter|curl)"))
+    return bool(matches_in([file], r"^int main\(|^#include <(?:CLI|nlohmann|yaml-cpp|absl|unicode|xlsxwriter|curl)"))
 
 
 def system_headers(names: list[str]) -> list[Path]:

@@ -1,29 +1,19 @@
-# Save as .github/workflows/gpu-budget.yml. Set the repository variable GPUTCO_GIT_URL to where you keep gputco.
+# Save as .github/workflows/gpu-budget.yml, with the owner of your copy of gputco in place of OWNER.
 name: GPU budget
 on: pull_request
 permissions:
   contents: read
+  pull-requests: write
+# A later push cancels the run before it, so that the comment never shows an older result.
+concurrency:
+  group: gpu-budget-${{ github.ref }}
+  cancel-in-progress: true
 jobs:
   budget:
-    runs-on: ubuntu-latest
-    env:
-      SCENARIO: gputco.yaml
-      BASE: ${{ github.event.pull_request.base.sha }}
-      GPUTCO_GIT_URL: ${{ vars.GPUTCO_GIT_URL }}
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+      - uses: OWNER/gputco@v0.2.0
         with:
-          fetch-depth: 0
-      - name: Install gputco
-        run: |
-          git clone --depth 1 "$GPUTCO_GIT_URL" "$RUNNER_TEMP/gputco"
-          "$RUNNER_TEMP/gputco/setup.sh" install "$RUNNER_TEMP/tools"
-          echo "$RUNNER_TEMP/tools/bin" >> "$GITHUB_PATH"
-      - name: Price the base branch
-        run: |
-          git worktree add --detach "$RUNNER_TEMP/base" "$BASE"
-          gputco compare "$RUNNER_TEMP/base/$SCENARIO" -o baseline.json
-      - name: Summarise the change
-        run: gputco diff baseline.json "$SCENARIO" --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - name: Check the budget
-        run: gputco check "$SCENARIO" --baseline baseline.json --max-increase 10% --format github
+          paths: teams
+          flags: --max-increase 10% --max-company-total 2M

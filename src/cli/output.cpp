@@ -6,6 +6,7 @@
 
 #include "base/lists.hpp"
 #include "base/strings.hpp"
+#include "cli/inputs.hpp"
 #include "text/unicode.hpp"
 
 namespace gputco {
@@ -21,7 +22,7 @@ struct Format {
 constexpr auto formats = std::to_array<Format>({
     {"table", ".txt", render_table},
     {"json", ".json", [](const Report& report, const Terminal&) { return render_json(report); }},
-    {"csv", ".csv", [](const Report& report, const Terminal&) { return render_csv(report.tidy()); }},
+    {"csv", ".csv", [](const Report& report, const Terminal&) { return render_csv(report.rows()); }},
     {"markdown", ".md", [](const Report& report, const Terminal&) { return render_markdown(report); }},
     {"junit", ".xml",
      [](const Report& report, const Terminal&) { return render_junit(report.findings.value()); }, true},
@@ -39,7 +40,11 @@ bool goes_to_file(const Arguments& arguments) {
 }
 
 const Format& chosen_format(const Arguments& arguments, bool is_gate) {
-  const std::string wanted = lower_case(arguments.text("--format", arguments.has("--json") ? "json" : ""));
+  const std::string_view implied = arguments.has(tidy_flag.name) ? "csv" : "";
+  const std::string wanted =
+      lower_case(arguments.text("--format", arguments.has("--json") ? "json" : implied));
+  if (arguments.has(tidy_flag.name) && wanted != "csv")
+    throw InputError(arguments.position(tidy_flag.name), "tidy rows are CSV", "remove the other format");
   if (arguments.has("--json") && wanted != "json")
     throw InputError(arguments.position("--format"), "--json asks for another format", "keep one of the two");
   const std::string file = lower_case(arguments.text("--output"));
@@ -72,6 +77,7 @@ const Flags& output_flags() {
       {"--format", "FORMAT",
        "table, json, csv or markdown. Without it, the one that the output file's name implies, or table."},
       json_flag,
+      tidy_flag,
       {"--output", "FILE", "Write to this file, whole or not at all.", false, "-o"},
   };
   return flags;
@@ -81,6 +87,7 @@ const Flags& gate_output_flags() {
   static const Flags flags{
       {"--format", "FORMAT", "table, json, csv, markdown, junit (XML) or github (annotations)."},
       json_flag,
+      tidy_flag,
       output_flags().back()};
   return flags;
 }
@@ -103,6 +110,7 @@ void print_text(std::string_view text, const Arguments& arguments, Console& cons
 
 void print_report(Report report, const Arguments& arguments, Console& console) {
   const Format& format = chosen_format(arguments, report.findings.has_value());
+  if (arguments.has(tidy_flag.name)) report.rows = ready(tidy_table(report, date_from(arguments, console)));
   if (report.warnings_for_people && format.name == "table" && !console.take_report)
     report.warnings = *report.warnings_for_people;
   report.warnings.insert(report.warnings.begin(), console.input_warnings.begin(),

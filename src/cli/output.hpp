@@ -3,14 +3,17 @@
 #include "cli/command.hpp"
 #include "report/report.hpp"
 #include "report/screen.hpp"
+#include "report/tidy.hpp"
 
 namespace gputco {
 
-/// --format, --json and -o.
+/// --format, --json, --tidy and -o.
 [[nodiscard]] const Flags& output_flags();
 /// The same, with the formats of CI systems.
 [[nodiscard]] const Flags& gate_output_flags();
 
+inline constexpr Flag tidy_flag{
+    "--tidy", "", "CSV in long rows, whose columns never depend on the inputs, with the scenario and dates."};
 inline constexpr Flag details_flag{"--details", "", "Add the cost lines, all assumptions and their sources."};
 [[nodiscard]] Detail detail_from(const Arguments& arguments);
 

@@ -24,8 +24,9 @@ WriteXlsx load_xlsx_module() {
     if (module != nullptr) return reinterpret_cast<WriteXlsx>(::dlsym(module, "gputco_write_xlsx"));
   }
   throw RunError(
-      "cannot write a workbook: gputco-xlsx.so cannot be loaded. It is built and runs only where "
-      "libxlsxwriter is installed");
+      "cannot write a workbook: that needs gputco-xlsx.so and libxlsxwriter, which the single-file program "
+      "lacks. "
+      "Install gputco from its .deb, or build it where libxlsxwriter is installed");
 }
 
 /// libxlsxwriter builds each sheet in a temporary file, and does not notice when a full disk cuts one short.
@@ -54,9 +55,10 @@ std::string render_xlsx(Workbook workbook) {
       if (auto* text = std::get_if<std::string>(&cell.value)) *text = printable(*text);
     }
   }
+  const WriteXlsx write = load_xlsx_module();
   require_temporary_room(workbook);
   XlsxFile file;
-  load_xlsx_module()(workbook, file);
+  write(workbook, file);
 
   if (!file.fault.empty()) throw RunError("cannot write the workbook: " + file.fault);
   return std::move(file.bytes);

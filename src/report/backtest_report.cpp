@@ -88,7 +88,7 @@ Json backtest_json(const Backtest& backtest) {
                        {"history", mapped(backtest.paths, path_data)}});
 }
 
-Table tidy_paths(const Backtest& backtest) {
+Table path_rows(const Backtest& backtest) {
   Table table = Table::with_columns("gpu from months is_short cheapest option npv regret currency");
   for (const RentPath& path : backtest.paths) {
     for (std::size_t i = 0; i < path.npvs.size(); ++i) {
@@ -153,7 +153,7 @@ Blocks backtest_blocks(const Backtest& backtest) {
 
 Report backtest_report(const Backtest& backtest) {
   return report_of("gputco.backtest/1", backtest, backtest.resolved.currency(), backtest.warnings,
-                   backtest_json, tidy_paths, backtest_blocks);
+                   backtest_json, path_rows, backtest_blocks);
 }
 
 }  // namespace gputco

@@ -162,12 +162,12 @@ Report speeds_report(const std::vector<const Gpu*>& gpus) {
                         : Json(show_number(speed->value, 3) + (speed->is_estimate() ? " *" : "")));
     }
   }
-  const Table tidy = speeds_table(gpus);
+  const Table csv = speeds_table(gpus);
   return {std::string(catalog_schema),
           {},
           {},
-          ready(Json::object({{"currency", "USD"}, {"speeds", tidy.objects()}})),
-          ready(tidy),
+          ready(Json::object({{"currency", "USD"}, {"speeds", csv.objects()}})),
+          ready(csv),
           ready(Blocks{table, Paragraph{"Work an hour for each --kind, with H100-SXM as 1. * is an estimate. "
                                         "CSV and JSON give each figure's spread and source."}})};
 }

@@ -205,6 +205,11 @@ Report check_report(const Gate& gate, Detail detail) {
     return Finding{placed.check->where, placed.subject + " " + placed.check->name, placed.sentence(),
                    placed.level()};
   });
+  for (const CheckedScenario& scenario : gate.scenarios) {
+    const PricedVersion& version = scenario.latest();
+    report.provenance.by_subject[version.file] = {version.name.empty() ? version.file : version.name,
+                                                  version.prices_date};
+  }
   return report;
 }
 

@@ -27,26 +27,27 @@ std::string common_folder(const Gate& gate) {
   return std::string(folder.substr(0, folder.rfind('/') + 1));
 }
 
-std::string without_folder(const std::string& file, const std::string& folder) {
-  return file.starts_with(folder) ? file.substr(folder.size()) : file;
-}
-
-std::string note_on(const CheckedScenario& scenario, const Gate& gate, const std::string& folder) {
-  std::vector<std::string> notes;
-  const std::string_view status = status_of(scenario, gate);
-  if (status == "new" || status == "deleted") notes.emplace_back(status);
-  if (scenario.now && scenario.before) {
+/// How a scenario differs from its earlier version, other than in its cost.
+Bullets other_changes(const Gate& gate) {
+  std::vector<std::pair<std::string, std::string>> notes;
+  for (const CheckedScenario& scenario : gate.scenarios) {
+    if (!scenario.now || !scenario.before) continue;
     const PricedVersion& now = *scenario.now;
     const PricedVersion& before = *scenario.before;
-    if (status == "renamed") notes.push_back("was " + without_folder(before.file, folder));
-    if (before.option != now.option)
-      notes.push_back(before.option.empty() ? "no baseline" : "new option, was " + before.option);
-    if (before.total && before.horizon_months != now.horizon_months)
-      notes.push_back("was " + show_span(before.horizon_months));
-    if (before.total && before.currency != now.currency) notes.push_back("was in " + before.currency.code());
+    if (before.file != now.file) notes.emplace_back(now.file, "renamed from " + before.file + ".");
+    if (before.option != now.option && !before.option.empty())
+      notes.emplace_back(now.file, fmt::format("{} is new, in place of {}.", now.option, before.option));
+    if (!before.total) {
+      notes.emplace_back(now.file, fmt::format("{} has no earlier total to compare with.", now.option));
+    } else if (before.horizon_months != now.horizon_months || before.currency != now.currency) {
+      notes.emplace_back(
+          now.file, fmt::format("its earlier total of {} over {} cannot be compared.",
+                                before.currency.amount(*before.total), show_span(before.horizon_months)));
+    }
+    for (const LimitChange& change : scenario.limit_changes)
+      notes.emplace_back(now.file, change.text(before.currency, now.currency) + ".");
   }
-  if (scenario.now && !gate.company.horizon_months) notes.push_back(show_span(scenario.now->horizon_months));
-  return join(notes, ", ");
+  return {each_once_with_files(notes)};
 }
 
 Json amount_cell(const std::optional<double>& amount, const Currency& currency) {
@@ -69,43 +70,37 @@ Table without_empty_columns(Table table) {
   return table;
 }
 
+Cells scenario_row(const CheckedScenario& scenario, const Gate& gate, const std::string& folder) {
+  const PricedVersion& version = scenario.latest();
+  const std::string_view status = status_of(scenario, gate);
+  const std::string mark = status == "new" || status == "deleted" ? fmt::format(" ({})", status) : "";
+  return {scenario.now ? result_of(scenario.judgement) : "",
+          version.file.substr(folder.size()) + mark,
+          version.option,
+          gate.company.horizon_months ? "" : std::to_string(version.horizon_months),
+          scenario.now ? amount_cell(version.total, version.currency) : Json(),
+          limit_cell(scenario.judgement, "max_total", version.currency),
+          signed_amount(status.empty() ? 0 : scenario.change().value_or(0), version.currency)};
+}
+
 Table scenarios_table(const Gate& gate, const std::string& folder) {
-  Table table{{{"Result"},
-               {"Scenario"},
-               {"Option"},
-               {"Total", Shown::amount},
-               {"Limit", Shown::amount},
-               {"Change", Shown::amount},
-               {"Note"}}};
-  for (const CheckedScenario& scenario : gate.scenarios) {
-    const PricedVersion& version = scenario.latest();
-    table.rows.push_back(
-        {scenario.now ? result_of(scenario.judgement) : "", without_folder(version.file, folder),
-         version.option, scenario.now ? amount_cell(version.total, version.currency) : Json(),
-         limit_cell(scenario.judgement, "max_total", version.currency),
-         signed_amount(gate.baseline_ref.empty() ? 0 : scenario.change().value_or(0), version.currency),
-         note_on(scenario, gate, folder)});
-  }
+  Table table{
+      {{"Result"},
+       {"Scenario"},
+       {"Option"},
+       {"Months", Shown::number},
+       {"Total", Shown::amount},
+       {"Limit", Shown::amount},
+       {"Change", Shown::amount}},
+      mapped(gate.scenarios, [&](const CheckedScenario& one) { return scenario_row(one, gate, folder); })};
   const Company& company = gate.company;
   if (company.currency && (gate.scenarios.size() > 1 || !company.judgement.checks.empty())) {
     table.rows.push_back({company.judgement.checks.empty() ? "" : result_of(company.judgement), "Company", "",
-                          amount_cell(company.total, *company.currency),
+                          "", amount_cell(company.total, *company.currency),
                           limit_cell(company.judgement, company_limit_name, *company.currency),
-                          signed_amount(company.change.value_or(0), *company.currency), ""});
+                          signed_amount(company.change.value_or(0), *company.currency)});
   }
   return without_empty_columns(std::move(table));
-}
-
-/// A limit of a shared file changes for every scenario, and is listed once.
-Bullets limit_notes(const Gate& gate) {
-  std::vector<std::pair<std::string, std::string>> changes;
-  for (const CheckedScenario& scenario : gate.scenarios) {
-    for (const LimitChange& change : scenario.limit_changes) {
-      changes.emplace_back(scenario.latest().file,
-                           change.text(scenario.before.value().currency, scenario.latest().currency) + ".");
-    }
-  }
-  return {each_once_with_files(changes)};
 }
 
 std::string describe_passed_over(const Gate& gate) {
@@ -147,7 +142,7 @@ Blocks company_blocks(const Gate& gate) {
   Blocks blocks;
   if (!folder.empty()) blocks.emplace_back(Heading{folder});
   blocks.emplace_back(scenarios_table(gate, folder));
-  add_section(blocks, "Limits that changed", limit_notes(gate));
+  add_section(blocks, "Also changed", other_changes(gate));
   add_paragraph(blocks, describe_passed_over(gate));
   return blocks;
 }

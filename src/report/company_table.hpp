@@ -10,7 +10,7 @@ namespace gputco {
 [[nodiscard]] std::string_view status_of(const CheckedScenario& scenario, const Gate& gate);
 /// A sentence on the company's total, and its change.
 [[nodiscard]] std::string describe_company(const Gate& gate);
-/// The table, the limits that have changed, and the files that were passed over.
+/// The table, what else has changed, and the files that were passed over.
 [[nodiscard]] Blocks company_blocks(const Gate& gate);
 
 }  // namespace gputco

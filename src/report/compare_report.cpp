@@ -77,7 +77,7 @@ Json options_data(const Comparison& comparison) {
   return options;
 }
 
-Table tidy_totals(const Scenario& scenario, const Comparison& comparison) {
+Table total_rows(const Scenario& scenario, const Comparison& comparison) {
   Table table = summary_table(scenario, comparison);
   const std::vector<std::string> ids = line_ids(feasible_outcomes(comparison));
   table.columns.push_back({"currency"});
@@ -95,7 +95,7 @@ Table tidy_totals(const Scenario& scenario, const Comparison& comparison) {
   return table;
 }
 
-Table tidy_months(const Scenario& scenario, Outcomes ranked) {
+Table month_rows(const Scenario& scenario, Outcomes ranked) {
   Table table = Table::with_columns("option month line amount currency");
   const std::string currency = scenario.currency().code();
   const Calendar calendar = scenario.calendar();
@@ -105,6 +105,27 @@ Table tidy_months(const Scenario& scenario, Outcomes ranked) {
       for (const LedgerLine& line : one.price.value().ledger.lines) {
         table.rows.push_back({one.option->name, month, line.id, line.amounts[month], currency});
         if (calendar.start) table.rows.back().emplace_back(calendar.written(static_cast<int>(month)).text());
+      }
+    }
+  }
+  return table;
+}
+
+/// An option that cannot do the work has one row, without an amount.
+Table long_rows(const Comparison& comparison) {
+  Table table = Table::with_columns("option label feasible line year month amount present_value currency");
+  const std::string currency = comparison.resolved.currency().code();
+  for (const Outcome& one : comparison.ranking.outcomes) {
+    const Json label = Json::text_or_null(one.option->terms.text("label"));
+    if (!one.price) {
+      table.rows.push_back({one.option->name, label, false, {}, {}, {}, {}, {}, currency});
+      continue;
+    }
+    for (const LedgerLine& line : one.price->ledger.lines) {
+      for (std::size_t month = 0; month < line.amounts.size(); ++month) {
+        const double amount = line.amounts[month];
+        table.rows.push_back({one.option->name, label, true, line.id, (month + 11) / 12, month, amount,
+                              amount * comparison.discount_factors.at(month), currency});
       }
     }
   }
@@ -165,10 +186,10 @@ Json compare_json(const Comparison& comparison) {
 
 Table compare_rows(const Comparison& comparison) {
   const Scenario& scenario = comparison.resolved.settings();
-  if (comparison.breakdown == Breakdown::monthly) return tidy_months(scenario, feasible_outcomes(comparison));
+  if (comparison.breakdown == Breakdown::monthly) return month_rows(scenario, feasible_outcomes(comparison));
   if (comparison.breakdown == Breakdown::yearly)
-    return tidy_years(scenario.currency(), feasible_outcomes(comparison));
-  return tidy_totals(scenario, comparison);
+    return year_rows(scenario.currency(), feasible_outcomes(comparison));
+  return total_rows(scenario, comparison);
 }
 
 Blocks compare_blocks(const Comparison& comparison) {
@@ -201,6 +222,7 @@ Report compare_report(const Comparison& comparison, Listing listing, Detail deta
                       const Warnings& other_warnings) {
   Report report = report_of("gputco.compare/1", comparison, comparison.resolved.currency(),
                             comparison.warnings, compare_json, compare_rows, compare_blocks);
+  if (comparison.breakdown == Breakdown::monthly) report.long_rows = [&] { return long_rows(comparison); };
   if (detail == Detail::full) return report;
   Warnings warnings = listing == Listing::all ? comparison.warnings : comparison.main_warnings();
   report.warnings_for_people = warnings;

@@ -191,14 +191,14 @@ Report fit_report(const FitQuestion& question, const Fit& fit, Date today) {
   Warnings warnings = question.model.warnings;
   warn_if_cache_is_not_split(question, warnings);
   Json data = fit_data(question, fit);
-  const Table tidy = question.budget ? purchase_rows(question, fit) : device_rows(fit);
+  const Table csv = question.budget ? purchase_rows(question, fit) : device_rows(fit);
   Blocks blocks{Verdict{fit_verdict(question, fit)}, Paragraph{describe_job(question, fit.layout)},
                 memory_split(fit.memory, question.recipe)};
   if (fit.memory.offloaded > 0)
     add_paragraph(blocks, "The host holds another " + show_gib(fit.memory.offloaded) + " for each GPU.");
   if (question.budget) {
     data.set("budget", question.budget);
-    data.set("purchases", tidy.objects());
+    data.set("purchases", csv.objects());
     add_budget(question, fit, today, blocks, warnings);
   } else if (question.named.size() == 1) {
     add_named_gpu(fit.devices.front(), question.recipe, blocks, warnings);
@@ -206,7 +206,7 @@ Report fit_report(const FitQuestion& question, const Fit& fit, Date today) {
     add_section(blocks, "GPUs", gpus_by_memory(question, fit));
     add_section(blocks, "Edge devices", edge_devices(fit));
   }
-  return {"gputco.fit/1", {}, warnings, ready(data), ready(tidy), ready(blocks)};
+  return {"gputco.fit/1", {}, warnings, ready(data), ready(csv), ready(blocks)};
 }
 
 }  // namespace gputco

@@ -33,7 +33,7 @@ class LintWriter {
     const std::string message = (row != nullptr ? row_name(*row) + ": " : "") + cause + ".";
     findings_.push_back(
         {where, std::string(code), message, fails ? Finding::Level::failure : Finding::Level::warning});
-    tidy_.rows.push_back({Json::text_or_null(where.file), where.line > 0 ? Json(where.line) : Json(),
+    rows_.rows.push_back({Json::text_or_null(where.file), where.line > 0 ? Json(where.line) : Json(),
                           row != nullptr ? Json(row->id()) : Json(), code, fails, message});
   }
 
@@ -59,13 +59,13 @@ class LintWriter {
     if (faults > 0)
       add_paragraph(blocks,
                     "Correct or remove each row. Where one is right, write `no` in a column `suspect`.");
-    const Json data = Json::object({{"passed", passed}, {"rows", rows}, {"findings", tidy_.objects()}});
+    const Json data = Json::object({{"passed", passed}, {"rows", rows}, {"findings", rows_.objects()}});
     if (findings_.empty()) findings_.push_back({{}, "prices", sound});
-    return {"gputco.lint/1", {}, {}, ready(data), ready(tidy_), ready(blocks), findings_};
+    return {"gputco.lint/1", {}, {}, ready(data), ready(rows_), ready(blocks), findings_};
   }
 
  private:
-  Table tidy_ = Table::with_columns("file line offer code fails message");
+  Table rows_ = Table::with_columns("file line offer code fails message");
   std::vector<Finding> findings_;
 };
 

@@ -120,7 +120,9 @@ std::vector<std::string> each_once_with_files(
     files[text].push_back(file);
   }
   return mapped(texts, [&](const std::string& text) {
-    return files[text].front().empty() ? text : listed_briefly(files[text], most_named) + ": " + text;
+    const std::string& first = files[text].front();
+    const bool names_its_file = files[text].size() == 1 && text.starts_with(first + ":");
+    return first.empty() || names_its_file ? text : listed_briefly(files[text], most_named) + ": " + text;
   });
 }
 

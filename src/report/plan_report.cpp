@@ -36,7 +36,7 @@ std::string describe_part(const PlanPart& part, bool alone) {
                      show_count(*part.nodes, "node"), option.name);
 }
 
-Table tidy_parts(const Plan& plan) {
+Table part_rows(const Plan& plan) {
   return Table::of(
       "option type catalog_entry nodes capacity_gpus share_of_work utilization total npv_one_more "
       "npv_one_less committed",
@@ -97,7 +97,7 @@ Json plan_json(const Plan& plan) {
        {"site_kw", figure(plan.site_kw)},
        {"waits", waits_data(plan.waits)},
        {"spend", plan.spending ? spending_data(*plan.spending) : Json()},
-       {"mix", tidy_parts(plan).objects()},
+       {"mix", part_rows(plan).objects()},
        {"steps", steps_data(plan)},
        {"first_step", first_step_data(plan)},
        {"obstacles", obstacles_data(plan)},
@@ -272,7 +272,7 @@ Bullets plan_notes(const Plan& plan) {
 }
 
 Report plan_report(const Plan& plan) {
-  return report_of("gputco.plan/1", plan, plan.resolved.currency(), plan.warnings, plan_json, tidy_parts,
+  return report_of("gputco.plan/1", plan, plan.resolved.currency(), plan.warnings, plan_json, part_rows,
                    plan_blocks);
 }
 

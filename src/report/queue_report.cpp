@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t most_sizes_listed = 12;
 constexpr std::size_t sizes_spread_evenly = 7;
 
-Table tidy_sizes(const QueueStudy& study) {
+Table size_rows(const QueueStudy& study) {
   return Table::of(
       "nodes gpus mean_wait_hours p50_wait_hours p90_wait_hours max_wait_hours utilization oversize_jobs "
       "burst_gpu_hours total npv capital keeps_up obstacle is_knee pool_gpus month demand_factor jobs "
@@ -62,7 +62,7 @@ Json band_data(const BandOfWaits& band) {
 }
 
 Json queue_json(const QueueStudy& study) {
-  const Json rows = tidy_sizes(study).objects();
+  const Json rows = size_rows(study).objects();
   Json sizes = Json::list();
   for (std::size_t i = 0; i < study.sizes.size(); ++i) {
     const QueuedSize& size = study.sizes[i];
@@ -240,7 +240,7 @@ Report queue_report(const QueueStudy& study, bool lists_every_size) {
           study.resolved.currency(),
           study.warnings,
           [&] { return queue_json(study); },
-          [&] { return tidy_sizes(study); },
+          [&] { return size_rows(study); },
           [&study, lists_every_size] { return queue_blocks(study, lists_every_size); }};
 }
 

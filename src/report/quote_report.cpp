@@ -109,10 +109,10 @@ Report quote_report(const Record& quote, const VettedQuote& vetted, Date today) 
        {"market_kind", Json::text_or_null(held ? held->kind : "")},
        {"market_term_months", held ? Json(held->term_months) : Json()},
        {"break_even_utilization", vetted.break_even_utilization}});
-  Table tidy{{}, {data.items()}};
-  for (const std::string& key : data.keys()) tidy.columns.push_back({key});
-  tidy.columns.push_back({"flags"});
-  tidy.rows.front().emplace_back(join(codes, " "));
+  Table csv{{}, {data.items()}};
+  for (const std::string& key : data.keys()) csv.columns.push_back({key});
+  csv.columns.push_back({"flags"});
+  csv.rows.front().emplace_back(join(codes, " "));
   data.set("verdict", verdict);
   data.set("flags", flags);
   data.set("lines", lines.objects());
@@ -137,7 +137,7 @@ Report quote_report(const Record& quote, const VettedQuote& vetted, Date today) 
                        : "")});
     blocks.emplace_back(record_chart(*vetted.record, "this rent", vetted.exchange_rate.value_or(1)));
   }
-  return {"gputco.quote/1", quote.currency(), warnings, ready(data), ready(tidy), ready(blocks)};
+  return {"gputco.quote/1", quote.currency(), warnings, ready(data), ready(csv), ready(blocks)};
 }
 
 }  // namespace gputco

@@ -90,7 +90,7 @@ Json recharge_json(const Recharge& recharge) {
 }
 
 /// A row for the whole horizon at each use, and one for each year at the planned use.
-Table tidy_rates(const Recharge& recharge) {
+Table rate_rows(const Recharge& recharge) {
   Table table = Table::with_columns(
       "option year use_factor busy_gpu_hours utilization operating_cost capital_cost grant operating "
       "net_of_grant full currency");
@@ -203,7 +203,7 @@ Blocks recharge_blocks(const Recharge& recharge) {
 
 Report recharge_report(const Recharge& recharge) {
   return report_of("gputco.recharge/1", recharge, recharge.resolved.currency(), recharge.warnings,
-                   recharge_json, tidy_rates, recharge_blocks);
+                   recharge_json, rate_rows, recharge_blocks);
 }
 
 }  // namespace gputco

@@ -19,7 +19,7 @@ Json rent_record_json(const RentRecord& record) {
 }
 
 /// `risk --rents` reads this table.
-Table tidy_rents(const RentRecord& record) {
+Table rent_rows(const RentRecord& record) {
   Table table = Table::with_columns("gpu kind quarter usd_per_gpu_hour");
   for (const auto& [series, today] : record.kinds) {
     for (std::size_t i = 0; i < series->rents.size(); ++i)
@@ -110,7 +110,7 @@ Json record_data(const RentInRecord& record) {
 }
 
 Report rent_record_report(const RentRecord& record) {
-  return report_of("gputco.history/1", record, {}, record.warnings, rent_record_json, tidy_rents,
+  return report_of("gputco.history/1", record, {}, record.warnings, rent_record_json, rent_rows,
                    rent_record_blocks);
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
+#include "base/calendar.hpp"
 #include "base/diagnostics.hpp"
 #include "base/figures.hpp"
 #include "report/blocks.hpp"
@@ -19,28 +21,43 @@ struct Finding {
   Level level = Level::passed;
 };
 
+/// Where the rows of a result come from, which --tidy adds to each.
+struct Provenance {
+  struct Source {
+    std::string scenario;  ///< Its name, or else its file.
+    std::optional<Date> prices_date;
+  };
+
+  Source of_all;
+  std::map<std::string, Source> by_subject;  ///< For the rows of one option, or in a gate of one file.
+  Calendar calendar;
+};
+
 /// The views of one result. Only the one that is asked for is built, so the result must outlive its report.
 struct Report {
   std::string schema;
   Currency currency;
   Warnings warnings;
   std::function<Json()> json;      ///< Without `schema` and `warnings`, which the renderer adds.
-  std::function<Table()> tidy;     ///< For CSV.
+  std::function<Table()> rows;     ///< For CSV.
   std::function<Blocks()> blocks;  ///< For people.
   std::optional<std::vector<Finding>> findings;  ///< Of a gate, for JUnit and GitHub.
   std::optional<Warnings> warnings_for_people;   ///< Where a brief view leaves some of `warnings` out.
+  /// For --tidy, where the columns of `rows` depend on the inputs.
+  std::function<Table()> long_rows;
+  Provenance provenance;
 };
 
 /// A report from the three functions that view a result.
 template <typename Result>
 [[nodiscard]] Report report_of(std::string schema, const Result& result, Currency currency, Warnings warnings,
-                               Json (*json)(const Result&), Table (*tidy)(const Result&),
+                               Json (*json)(const Result&), Table (*rows)(const Result&),
                                Blocks (*blocks)(const Result&)) {
   return {std::move(schema),
           std::move(currency),
           std::move(warnings),
           std::bind_front(json, std::cref(result)),
-          std::bind_front(tidy, std::cref(result)),
+          std::bind_front(rows, std::cref(result)),
           std::bind_front(blocks, std::cref(result))};
 }
 

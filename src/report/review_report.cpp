@@ -7,7 +7,7 @@
 namespace gputco {
 namespace {
 
-Table tidy_months(const Review& review) {
+Table month_rows(const Review& review) {
   const Case& resolved = review.plan.resolved;
   return Table::of(
       "month planned_gpu_hours actual_gpu_hours planned expected actual volume_effect price_effect partial "
@@ -58,7 +58,7 @@ Json review_json(const Review& review, const std::vector<Switching>& by_shape) {
        {"verdict", review_verdict(review, by_shape)},
        {"covers", name_of(review.actuals.coverage)},
        {"month_hours", name_of(review.month_hours)},
-       {"months", tidy_months(review).objects()},
+       {"months", month_rows(review).objects()},
        {"planned_total", total(review.planned_cash)},
        {"forecast_total", total(review.forecast_cash)},
        {"forecast_total_as_so_far", review.total_as_so_far},
@@ -144,7 +144,7 @@ Report review_report(const Review& review, const std::vector<Switching>& by_shap
           review.plan.resolved.currency(),
           review.warnings,
           [&] { return review_json(review, by_shape); },
-          [&] { return tidy_months(review); },
+          [&] { return month_rows(review); },
           [&] { return review_blocks(review, by_shape); }};
 }
 

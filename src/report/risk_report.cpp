@@ -21,7 +21,7 @@ Json spread_figure(const OptionOdds& odds, double NpvSpread::* figure) {
   return odds.spread ? Json(*odds.spread.*figure) : Json();
 }
 
-Table tidy_odds(const Risk& risk) {
+Table odds_rows(const Risk& risk) {
   Table table = Table::with_columns(
       "name nodes base_npv mean p10 p50 p90 probability_cheapest probability_cheapest_error "
       "probability_cannot_deliver probability_payback payback_against expected_regret");
@@ -113,7 +113,7 @@ Json ranges_data(const Uncertainty& uncertainty) {
 }
 
 Json risk_json(const Risk& risk) {
-  const Json rows = tidy_odds(risk).objects();
+  const Json rows = odds_rows(risk).objects();
   Json options = Json::list();
   for (std::size_t i = 0; i < risk.options.size(); ++i) {
     Json option = rows.items()[i];
@@ -225,7 +225,7 @@ Bullets range_notes(const Risk& risk) {
 }
 
 Report risk_report(const Risk& risk) {
-  return report_of("gputco.risk/1", risk, risk.resolved.currency(), risk.warnings, risk_json, tidy_odds,
+  return report_of("gputco.risk/1", risk, risk.resolved.currency(), risk.warnings, risk_json, odds_rows,
                    risk_blocks);
 }
 

@@ -138,14 +138,8 @@ Json group_schema(const std::string& group, bool of_option) {
   Json properties = Json::object({});
   for (const std::string& key : keys_in(group, of_option))
     properties.set(key, key_schema(group.empty() ? key : fmt::format("{}.{}", group, key), of_option));
-  Json schema =
-      Json::object({{"type", "object"}, {"properties", properties}, {"additionalProperties", false}});
-  if (group.empty() && !of_option) schema.set("required", std::vector<Json>{"workload"});
-  if (group == "workload") {
-    const auto with = [](const char* key) { return Json::object({{"required", std::vector<Json>{key}}}); };
-    schema.set("anyOf", std::vector{with("gpu"), with("jobs"), with("usage")});
-  }
-  return schema;
+  // No key is required, because a file may supply it to another or take it from one.
+  return Json::object({{"type", "object"}, {"properties", properties}, {"additionalProperties", false}});
 }
 
 /// See data/results.yaml for the notation. Later releases add keys, so others are allowed.

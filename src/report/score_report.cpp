@@ -114,7 +114,7 @@ class ScoreWriter {
     return found;
   }
 
-  [[nodiscard]] Table tidy() const {
+  [[nodiscard]] Table csv_rows() const {
     Table table = Table::with_columns(
         "name score scaling_efficiency goodput training_hours hours_to_target cost_per_run");
     for (const ScoredCriterion& one : scores_->criteria)
@@ -177,10 +177,10 @@ class ScoreWriter {
 
 Report score_report(const ProviderTrial& trial, const Scores& scores) {
   const ScoreWriter writer(trial, scores);
-  const Table tidy = writer.tidy();
+  const Table csv = writer.csv_rows();
   Json data = Json::object({{"currency", trial.job.currency().code()},
                             {"verdict", writer.verdict()},
-                            {"providers", tidy.objects()},
+                            {"providers", csv.objects()},
                             {"weight_missing", scores.weight_missing}});
   writer.add_details(data);
   Blocks blocks{Verdict{writer.verdict()}, writer.criteria()};
@@ -188,7 +188,7 @@ Report score_report(const ProviderTrial& trial, const Scores& scores) {
   add_section(blocks, "What would change the winner", writer.flips());
   add_section(blocks, "Measured, with each score in brackets", writer.measures());
   add_section(blocks, "How they are scored", writer.rules());
-  return {"gputco.score/1", trial.job.currency(), writer.warnings(), ready(data), ready(tidy), ready(blocks)};
+  return {"gputco.score/1", trial.job.currency(), writer.warnings(), ready(data), ready(csv), ready(blocks)};
 }
 
 }  // namespace gputco

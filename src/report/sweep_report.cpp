@@ -165,6 +165,22 @@ Table sweep_rows(const Sweep& sweep) {
   return table;
 }
 
+Table long_sweep_rows(const Sweep& sweep) {
+  Table table =
+      Table::with_columns(fmt::format("input value second_input second_value {} currency", cost_columns));
+  const bool has_two = sweep.axes.size() > 1;
+  for (const SweepPoint& point : sweep.points) {
+    for (std::size_t i = 0; i < sweep.options.size(); ++i) {
+      Cells& row = table.rows.emplace_back(cost_cells(sweep, point, i));
+      row.insert(row.begin(), {sweep.axes.front().input.path, point.values.front(),
+                               has_two ? Json(sweep.axes.back().input.path) : Json(),
+                               has_two ? Json(point.values.back()) : Json()});
+      row.emplace_back(sweep.resolved.currency().code());
+    }
+  }
+  return table;
+}
+
 Json sweep_json(const Sweep& sweep) {
   const Currency currency = sweep.resolved.currency();
   const Json inputs = mapped(sweep.axes, [&](const SweepAxis& axis) {
@@ -201,8 +217,10 @@ Blocks sweep_blocks(const Sweep& sweep) {
 }  // namespace
 
 Report sweep_report(const Sweep& sweep) {
-  return report_of("gputco.sweep/1", sweep, sweep.resolved.currency(), sweep.warnings, sweep_json, sweep_rows,
-                   sweep_blocks);
+  Report report = report_of("gputco.sweep/1", sweep, sweep.resolved.currency(), sweep.warnings, sweep_json,
+                            sweep_rows, sweep_blocks);
+  report.long_rows = [&] { return long_sweep_rows(sweep); };
+  return report;
 }
 
 }  // namespace gputco

@@ -75,9 +75,12 @@ class UsageReport {
   }
 
   [[nodiscard]] Report build() const {
-    return {"gputco.usage/1",           currency_,
-            history_->warnings(),       [*this] { return data(); },
-            [*this] { return tidy(); }, [*this] { return document(); }};
+    return {"gputco.usage/1",
+            currency_,
+            history_->warnings(),
+            [*this] { return data(); },
+            [*this] { return csv_rows(); },
+            [*this] { return document(); }};
   }
 
   [[nodiscard]] Blocks document() const {
@@ -197,7 +200,7 @@ class UsageReport {
     return table;
   }
 
-  [[nodiscard]] Table tidy() const {
+  [[nodiscard]] Table csv_rows() const {
     Table table = Table::with_columns("month type gpu hours gpu_hours mean_gpus");
     for (const MonthUse& month : summary_->months) {
       for (std::size_t i = 0; i < history_->types().size(); ++i) {

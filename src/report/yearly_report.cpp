@@ -112,7 +112,7 @@ Json years_data(const std::vector<Year>& years) {
   return list;
 }
 
-Table tidy_years(const Currency& currency, std::span<const Outcome> outcomes) {
+Table year_rows(const Currency& currency, std::span<const Outcome> outcomes) {
   Table table = Table::with_columns("option currency");
   const Json period = period_data({});
   for (const std::string& key : period.keys()) table.columns.push_back({key});

@@ -12,7 +12,7 @@ namespace gputco {
 
 [[nodiscard]] Json years_data(const std::vector<Year>& years);
 /// A row for each option and period. The options must be able to do the work.
-[[nodiscard]] Table tidy_years(const Currency& currency, std::span<const Outcome> outcomes);
+[[nodiscard]] Table year_rows(const Currency& currency, std::span<const Outcome> outcomes);
 void add_yearly_tables(std::span<const Outcome> outcomes, const Calendar& calendar, Blocks& blocks);
 
 }  // namespace gputco

@@ -10,8 +10,10 @@
 namespace gputco {
 namespace {
 
-/// A node of two GPUs at half price is a slip, and one at a third off is a good deal.
+/// Of the cheapest known price. Half of it may be a slip, and a third off is a good deal.
 constexpr double deepest_believable_share = 0.55;
+/// A figure so far above the dearest GPU is no one's price of a GPU.
+constexpr double dearest_believable_factor = 1.5;
 
 /// A lock holds only the entries that are in use, so other prices are looked up here.
 const Catalog& market() {
@@ -19,13 +21,17 @@ const Catalog& market() {
   return builtin;
 }
 
-/// In dollars for each GPU, rising: those of the entry that the option names, or else all for its GPU.
-std::vector<double> market_prices(const Option& option, std::string_view gpu) {
-  std::vector<double> named;
+/// In dollars for each GPU, rising.
+struct MarketPrices {
   std::vector<double> all;
+  std::vector<double> of_entry;  ///< That the option names.
+};
+
+MarketPrices market_prices(const Option& option, std::string_view gpu) {
+  MarketPrices prices;
   const auto add = [&](const std::string& entry, double price) {
-    all.push_back(price);
-    if (entry == option.catalog_entry()) named.push_back(price);
+    prices.all.push_back(price);
+    if (entry == option.catalog_entry()) prices.of_entry.push_back(price);
   };
   if (option.is(procured::cloud)) {
     for (const Offer& offer : market().offers()) {
@@ -37,8 +43,8 @@ std::vector<double> market_prices(const Option& option, std::string_view gpu) {
       if (system.gpu == gpu) add(system.id, system.price_per_node / system.gpus);
     }
   }
-  std::vector<double>& prices = named.empty() ? all : named;
-  std::ranges::sort(prices);
+  std::ranges::sort(prices.all);
+  std::ranges::sort(prices.of_entry);
   return prices;
 }
 
@@ -61,16 +67,16 @@ std::string doubt_of(const Scenario& scenario, const Option& option, const Catal
     return {};
   const Gpu* gpu = catalog.find_gpu(option.terms.has("gpu") ? option.terms.text("gpu")
                                                             : scenario.top.text("workload.gpu"));
-  const std::vector<double> usual = gpu != nullptr ? market_prices(option, gpu->id) : std::vector<double>();
-  if (usual.empty()) return {};
+  const MarketPrices prices = gpu != nullptr ? market_prices(option, gpu->id) : MarketPrices();
+  if (prices.all.empty()) return {};
+  const std::vector<double>& usual = prices.of_entry.empty() ? prices.all : prices.of_entry;
   const double rate = price->in_dollars ? 1 : exchange_rate;
   const double each = option.terms.greatest(price->key) / gpus;
   const double median = usual[usual.size() / 2] * rate;
+  if (each * gpus > dearest_believable_factor * prices.all.back() * rate) return {};
   // Below the median over the root of their number, the figure is nearer to one GPU's price than to the
   // node's.
-  if (each >=
-      std::min(usual.front() * rate, median * std::min(1 / std::sqrt(gpus), deepest_believable_share)))
-    return {};
+  if (each >= std::min(deepest_believable_share * usual.front() * rate, median / std::sqrt(gpus))) return {};
   const Currency currency = scenario.currency_of(*price);
   return fmt::format(
       "{}: {}{} is {}, or {} for each of its {} GPUs, where about {} is usual. Is it the price of one GPU?",

@@ -1,7 +1,7 @@
 #include "text/timestamps.hpp"
 
-#include <cctz/civil_time.h>
-#include <cctz/time_zone.h>
+#include <absl/time/civil_time.h>
+#include <absl/time/time.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::int64_t day_seconds = 86400;
 constexpr std::size_t date_length = 10;
-constexpr cctz::civil_second civil_epoch;
+constexpr absl::CivilSecond civil_epoch;
 
 /// The number that two digits at `at` make, or -1.
 constexpr int two_digits(std::string_view text, std::size_t at) {
@@ -64,37 +64,30 @@ std::optional<Instant> unix_time(std::string_view text) {
   return seconds >= earliest && seconds < latest_instant ? std::optional(seconds) : std::nullopt;
 }
 
-std::int64_t unix_seconds(cctz::time_point<cctz::seconds> time) {
-  return time.time_since_epoch().count();
-}
-
 }  // namespace
 
 class Clock::Zone {
  public:
   explicit Zone(const std::string& name) {
     if (const std::optional<int> offset = stated_offset(name.empty() ? "Z" : name)) {
-      rules_ = cctz::fixed_time_zone(cctz::seconds(*offset));
+      rules_ = absl::FixedTimeZone(*offset);
       return;
     }
-    // cctz would also take a path, or the zone of this machine.
+    // Abseil would also take a path, or the zone of this machine.
     const bool plain =
         is_letter(name[0]) && name.find_first_of(".:") == std::string::npos && !contains(name, "localtime");
-    if (!plain || !cctz::load_time_zone(name, &rules_)) {
+    if (!plain || !absl::LoadTimeZone(name, &rules_)) {
       throw BadValue("unknown time zone " + in_quotes(name),
                      "write a name such as Europe/Paris or America/New_York, or an offset such as +02:00");
     }
   }
 
-  [[nodiscard]] cctz::civil_second civil(Instant instant) const {
-    const cctz::seconds whole(static_cast<std::int64_t>(std::floor(instant)));
-    return cctz::convert(cctz::time_point<cctz::seconds>(whole), rules_);
+  [[nodiscard]] absl::CivilSecond civil(Instant instant) const {
+    return absl::ToCivilSecond(absl::FromUnixSeconds(static_cast<std::int64_t>(std::floor(instant))), rules_);
   }
-  [[nodiscard]] cctz::time_zone::civil_lookup lookup(cctz::civil_second time) const {
-    return rules_.lookup(time);
-  }
-  [[nodiscard]] Instant instant(cctz::civil_second time) const {
-    return static_cast<Instant>(unix_seconds(cctz::convert(time, rules_)));
+  [[nodiscard]] absl::TimeZone::TimeInfo lookup(absl::CivilSecond time) const { return rules_.At(time); }
+  [[nodiscard]] Instant instant(absl::CivilSecond time) const {
+    return static_cast<Instant>(absl::ToUnixSeconds(absl::FromCivil(time, rules_)));
   }
 
   [[nodiscard]] Instant instant(std::int64_t day, double seconds) const {
@@ -133,7 +126,7 @@ class Clock::Zone {
     return day;
   }
 
-  cctz::time_zone rules_;
+  absl::TimeZone rules_;
   std::array<Day, 512> days_;
 };
 
@@ -203,9 +196,9 @@ Instant Clock::parse(std::string_view text, DayOrder order) const {
 }
 
 Instant Clock::repeat_of(Instant instant) const {
-  const cctz::time_zone::civil_lookup both = zone_->lookup(zone_->civil(instant));
-  if (both.kind != cctz::time_zone::civil_lookup::REPEATED) return instant;
-  return static_cast<Instant>(unix_seconds(both.post)) + (instant - std::floor(instant));
+  const absl::TimeZone::TimeInfo both = zone_->lookup(zone_->civil(instant));
+  if (both.kind != absl::TimeZone::TimeInfo::REPEATED) return instant;
+  return static_cast<Instant>(absl::ToUnixSeconds(both.post)) + (instant - std::floor(instant));
 }
 
 Date Clock::date_of(Instant instant) const {
@@ -218,14 +211,14 @@ Period Clock::day(Date date) const {
 }
 
 Period Clock::month_around(Instant instant) const {
-  cctz::civil_month month(zone_->civil(instant));
+  absl::CivilMonth month(zone_->civil(instant));
   // Where clocks go back just after midnight, a month's last day returns after the next month has begun.
   if (zone_->instant(month + 1) <= instant) ++month;
   return {zone_->instant(month), zone_->instant(month + 1)};
 }
 
 std::string Clock::text(Instant instant) const {
-  const cctz::civil_second time = zone_->civil(instant);
+  const absl::CivilSecond time = zone_->civil(instant);
   return fmt::format("{}T{:02}:{:02}:{:02}", date_of(instant).text(), time.hour(), time.minute(),
                      time.second());
 }

@@ -27,8 +27,10 @@ Download::Download(const std::string& url, const FetchSettings& settings) : Down
                    whole(settings.most_megabytes * 1e6), settings.proxy},
                   {.output = descriptor_});
   if (!fetcher.has_started())
-    throw RunError(
-        fmt::format("cannot run {}, which is built only where libcurl is installed", settings.program));
+    throw RunError(fmt::format(
+        "downloads need the program {} and libcurl, which the single-file program lacks. Install gputco from "
+        "its .deb, or build it where libcurl is installed",
+        settings.program));
   const int status = fetcher.wait();
   if (status == 0) return;
   throw RunError(status == 1 ? std::string(Files().open(path()).peek(200).substr(0, 200))

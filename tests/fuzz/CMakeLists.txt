@@ -18,6 +18,6 @@ if(GPUTCO_FUZZ)
   target_compile_options(gputco_fuzz PRIVATE -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined
                                              -fno-sanitize-recover=undefined)
   target_link_options(gputco_fuzz PRIVATE -fsanitize=fuzzer,address,undefined)
-  target_link_libraries(gputco_fuzz PRIVATE fmt::fmt gputco::yaml gputco::utf8proc gputco::cctz ZLIB::ZLIB
+  target_link_libraries(gputco_fuzz PRIVATE fmt::fmt gputco::yaml gputco::utf8proc absl::time ZLIB::ZLIB
                                             ICU::i18n ICU::uc Threads::Threads nlohmann_json::nlohmann_json)
 endif()

@@ -1,11 +1,12 @@
 """Runs the commands of the README and the docs.
 
-A ```sh block must succeed. A ```console block is a command and the start of its output, which
+A ```sh or ```python block must succeed. A ```console block is a command and the start of its output, which
 GPUTCO_UPDATE=1 rewrites. A block that follows `<!-- file: NAME -->` is first saved under that name.
 A block that follows `<!-- not run: REASON -->` is left to another test.
 """
 import os
 import re
+import sys
 import unittest
 
 from support import ROOT, ProgramTest
@@ -41,6 +42,8 @@ class Docs(ProgramTest):
                     elif not mark and language == "sh":
                         self.shell(as_test_runs_it(body))
                         commands += 1
+                    elif not mark and language == "python":
+                        self.assertTrue(self.process([sys.executable, "-c", body]).stdout)
                     elif not mark and language == "console":
                         self.check_console(page, body)
         self.assertGreater(commands, 5)

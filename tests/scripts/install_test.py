@@ -1,6 +1,7 @@
 """The installed program, the packages and the library work away from the sources."""
 import os
 import re
+import shutil
 import unittest
 
 from support import ROOT, ProgramTest, tool
@@ -34,6 +35,23 @@ class Install(ProgramTest):
         self.assert_works(self.folder / "deb/usr")
         self.process(["tar", "-xf", tarball])
         self.assert_works(self.folder / tarball.name.removesuffix(".tar.gz"))
+
+    def test_the_single_file_needs_nothing_but_glibc(self):
+        self.process(["cmake", "--build", BUILD, "--target", "gputco_single_file"])
+        root = self.folder / "root"
+        shutil.copytree(self.folder / "examples/company", root)
+        program = shutil.copy(f"{BUILD}/packages/gputco", root)
+        libraries = re.findall(r"/\S+", self.process(["ldd", program]).stdout)
+        self.assertEqual([name for name in libraries if not re.search(r"/(libc|libm|ld-linux[^/]*)\.so", name)], [])
+        self.process(["cp", "--parents", "--dereference", *libraries, root])
+        # Only root may enter a folder that holds nothing else.
+        bare = ["chroot", root, "/gputco"] if os.geteuid() == 0 else ["./gputco"]
+        (root / "latin.yaml").write_bytes("extends: teams/vision.yaml\nname: Zoë, 5 €\n".encode("cp1252"))
+        for words in [["compare", "--gpus", "64"], ["check", "teams"], ["compare", "latin.yaml", "--json"]]:
+            self.assertEqual(self.process([*bare, *words], cwd=root).stdout, self.gputco(*words, cwd=root).stdout)
+        self.assertIn("libxlsxwriter", self.process([*bare, "report", "-o", "book.xlsx"], 3, cwd=root).stderr)
+        no_fetcher = {"PATH": "/absent", "GPUTCO_DATA_DIR": str(self.folder / "data")}
+        self.assertIn("libcurl", self.process([program, "catalog", "update"], 3, env=no_fetcher).stderr)
 
     def test_the_manual_page_has_every_command(self):
         page = self.process([tool(self, "man"), "--warnings", "-l", f"{BUILD}/gputco.1"], env=self.env | {"MANWIDTH": "100"})

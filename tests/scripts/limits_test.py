@@ -68,7 +68,7 @@ class Limits(ProgramTest):
             ("compare", scenario(horizon_months=240, workload=growing, options=fleets(900)), "limit of 50,000,000,000"),
             ("compare --monthly", scenario(horizon_months=240, options=from_catalog), "limit of 1,000,000"),
             ("compare", scenario(workload=WORKLOAD | {"utilization": 1e-300}), "too small to compute with"),
-            ("risk", scenario(options=rentals(101), uncertainty=ranges), "at most 100 ranges"),
+            ("risk", scenario(options=rentals(101), uncertainty=ranges), "more ranges than the limit of 100"),
             ("risk --draws 10000001", scenario(), "10,000,000"),
             ("risk --draws 10M", scenario(options=rentals(5)), "lower --draws to 8000000"),
             ("risk --draws 10M --range workload.growth_per_year=0%:50%",

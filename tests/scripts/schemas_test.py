@@ -6,7 +6,8 @@ import yaml
 
 from support import ROOT, ProgramTest
 
-SCENARIOS = [*sorted(ROOT.glob("examples/*.yaml")), *sorted(ROOT.glob("tests/cases/*.yaml")), ROOT / "data/starter.yaml"]
+SCENARIOS = [*sorted(ROOT.glob("examples/*.yaml")), *sorted(ROOT.glob("examples/company/teams/*.yaml")),
+             *sorted(ROOT.glob("tests/cases/*.yaml")), ROOT / "data/starter.yaml"]
 RUNS = [
     "compare --all --monthly --gpus 64 --gpus-per-job 64",
     "compare examples/after-tax-loan.yaml --yearly",
@@ -45,6 +46,7 @@ RUNS = [
     "catalog import examples/quotes.csv",
     "catalog lint",
     "check examples/budget.yaml",
+    "check examples/company --max-company-total 2M",
     "diff examples/budget.yaml examples/bursty.yaml",
 ]
 
@@ -52,7 +54,7 @@ RUNS = [
 class Schemas(ProgramTest):
     def test_scenarios_are_valid(self):
         validator = self.validator("scenario")
-        for path in SCENARIOS:
+        for path in [*SCENARIOS, ROOT / "examples/company/company.yaml"]:
             with self.subTest(path.name):
                 validator.validate(yaml.safe_load(path.read_text()))
 

@@ -25,7 +25,7 @@ def closed(schema):
 def tool(test, name):
     """Skips the test where a program is missing, unless all are required, as they are in CI."""
     path = shutil.which(name)
-    if path is None and ("GPUTCO_REQUIRE_TOOLS" not in os.environ or name == os.environ.get("GPUTCO_MISSING_TOOL")):
+    if path is None and ("GPUTCO_REQUIRE_TOOLS" not in os.environ or name in os.environ.get("GPUTCO_MISSING_TOOLS", "").split()):
         print(f"skipped: {name} is not installed")
         test.skipTest(f"{name} is not installed")
     test.assertIsNotNone(path, f"{name} is not installed")
@@ -63,3 +63,31 @@ class ProgramTest(unittest.TestCase):
         result = subprocess.run(words, capture_output=True, check=False, **options)
         self.assertEqual(result.returncode, status, f"{words}\n{result.stdout[-2000:]}\n{result.stderr}")
         return result
+
+
+class GitTest(ProgramTest):
+    """The test's folder is a git repository, whatever the user's own settings of git."""
+
+    def setUp(self):
+        super().setUp()
+        self.env |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        self.git("init -q -b main")
+
+    def git(self, words, **options):
+        return self.shell(f"git -c user.name=test -c user.email=test@example.invalid {words}", **options).stdout.strip()
+
+    def write(self, files):
+        """None deletes a file."""
+        for name, text in files.items():
+            path = self.folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if text is None:
+                path.unlink()
+            else:
+                path.write_text(text)
+
+    def commit(self, files):
+        self.write(files)
+        self.git("add -A")
+        self.git("commit -q --allow-empty -m change")
+        return self.git("rev-parse HEAD")

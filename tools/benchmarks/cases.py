@@ -1,9 +1,11 @@
 """The runs that are timed, each at a usual size and at ten times that."""
 import json
 import math
+import os
 import random
 import re
 import shutil
+import subprocess
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -22,6 +24,30 @@ def budget_files(root: Path, count: int) -> list[str]:
     for i in range(count):
         Path(f"budget-{i}.yaml").write_text(text.replace("utilization: 60%", f"utilization: {10 + i % 50}%"))
     return [f"budget-{i}.yaml" for i in range(count)]
+
+
+def teams_in_git(root: Path, count: int, locked: bool) -> list[str]:
+    """Every team has changed since the commit, and so has the file that they share."""
+    folder = Path(f"company-{count}-{locked}")
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / "teams").mkdir(parents=True)
+    company = (root / "examples/budget.yaml").read_text().replace("  gpus: 16\n", "")
+
+    def write(storage: str, utilization: int) -> None:
+        (folder / "company.yaml").write_text(company.replace("20k", storage))
+        for i in range(count):
+            team = f"extends: ../company.yaml\nname: Team {i}\nworkload: {{gpus: {1 + i % 16}, utilization: {utilization}%}}\n"
+            (folder / f"teams/{i}.yaml").write_text(team)
+
+    write("20k", 50)
+    if locked:
+        subprocess.run([os.environ["GPUTCO"], "lock", folder / "teams/0.yaml"], check=True, capture_output=True)
+        for i in range(1, count):
+            shutil.copy(folder / "teams/0.lock", folder / f"teams/{i}.lock")
+    for words in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "The baseline"]):
+        subprocess.run(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", *words], cwd=folder, check=True)
+    write("21k", 52)
+    return ["check", f"{folder}/teams", "--baseline-ref", "HEAD", "--max-increase", "10%"]
 
 
 def large_catalog(rows: int) -> str:
@@ -168,6 +194,8 @@ def all_cases(root: Path) -> list[Case]:
         Case("`breakeven`, hybrid.yaml, sizing the fleet at each trial", "demand",
              lambda n: ["breakeven", *scaled("hybrid.yaml", n)], 0.03),
         Case("`check`, 100 scenario files", "files", lambda n: ["check", *budget_files(root, 100 * n)], 0.5),
+        Case("`check --baseline-ref`, 100 teams that have all changed", "teams", lambda n: teams_in_git(root, 100 * n, False), 1),
+        Case("`check --baseline-ref`, the same with a lock for each", "teams", lambda n: teams_in_git(root, 100 * n, True), 1),
         Case("`fit`, Llama 3.1 70B", "sequence",
              lambda n: ["fit", "--model", "llama-3.1-70b", "--method", "full", "--seq-len", 4096 * n]),
         Case("`estimate`, 7B on 1T tokens, the whole catalog", "tokens",

@@ -102,7 +102,11 @@ Comparison compare_options(const Case& resolved, Listing listing, Breakdown brea
   Comparison result{
       resolved, today, breakdown, rank_options(resolved, listing), {}, {}, largest_possible_job(resolved)};
   const Ranking& ranking = result.ranking;
-  if (breakdown == Breakdown::monthly) refuse_too_many_amounts(result);
+  if (breakdown == Breakdown::monthly) {
+    refuse_too_many_amounts(result);
+    result.discount_factors =
+        Evaluator(resolved.calendar().horizon_months, 1).by_month(SharedInputs(resolved).discount_factor);
+  }
   for (Outcome& outcome : result.ranking.outcomes) {
     if (breakdown == Breakdown::yearly && outcome.price)
       outcome.years = years_of(Pricer(resolved, *outcome.option));

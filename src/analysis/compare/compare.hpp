@@ -28,6 +28,7 @@ struct Comparison {
   double largest_job = 0;
   Warnings warnings;
   std::vector<Flip> flips;
+  CashFlow discount_factors;  ///< For a monthly breakdown.
 
   [[nodiscard]] const Flip* flip(FlipKind kind) const { return first_with(flips, &Flip::kind, kind); }
   /// The warnings without those about the catalog's options that are neither the winner nor its rival.

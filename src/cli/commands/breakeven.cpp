@@ -8,7 +8,10 @@ namespace {
 
 void run_breakeven(const Arguments& arguments, Console& console) {
   check_output_flags(arguments);
-  print_report(breakeven_report(find_breakevens(matchup_from(arguments, console), arguments.all("--solve"))),
+  const Matchup matchup = matchup_from(arguments, console);
+  const Breakeven breakeven = find_breakevens(matchup, arguments.all("--solve"));
+  print_report(traced_to(matchup.resolved.settings(), breakeven_report(breakeven),
+                         mapped(matchup.sides, &Outcome::option)),
                arguments, console);
 }
 

@@ -75,7 +75,7 @@ FetchSettings fetch_settings(const Arguments& arguments) {
 }
 
 Report update_report(const std::vector<FeedOutcome>& outcomes, const std::string& folder) {
-  Table tidy = Table::with_columns("feed updated prices suspects failure");
+  Table csv = Table::with_columns("feed updated prices suspects failure");
   Table table{{{"Feed"}, {"Prices", Shown::number}, {"Suspect", Shown::number}, {"Result"}}};
   std::size_t updated = 0;
   for (const FeedOutcome& outcome : outcomes) {
@@ -83,15 +83,15 @@ Report update_report(const std::vector<FeedOutcome>& outcomes, const std::string
     const Json prices = good ? Json(outcome.prices) : Json();
     const Json suspects = good ? Json(outcome.suspects) : Json();
     updated += good ? 1 : 0;
-    tidy.rows.push_back({outcome.name, good, prices, suspects, Json::text_or_null(outcome.failure)});
+    csv.rows.push_back({outcome.name, good, prices, suspects, Json::text_or_null(outcome.failure)});
     table.rows.push_back({outcome.name, prices, suspects, good ? "updated" : outcome.failure});
   }
-  const Json data = Json::object({{"folder", folder}, {"feeds", tidy.objects()}});
+  const Json data = Json::object({{"folder", folder}, {"feeds", csv.objects()}});
   const Blocks blocks{
       Verdict{fmt::format("Updated {} of {} in {}.{}", updated, show_count(outcomes.size(), "feed"), folder,
                           updated < outcomes.size() ? " Those that failed keep their earlier prices." : "")},
       table};
-  return {"gputco.update/1", {}, {}, ready(data), ready(tidy), ready(blocks)};
+  return {"gputco.update/1", {}, {}, ready(data), ready(csv), ready(blocks)};
 }
 
 void run_catalog_update(const Arguments& arguments, Console& console) {

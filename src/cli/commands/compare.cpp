@@ -11,7 +11,8 @@ namespace gputco {
 namespace {
 
 Breakdown breakdown_from(const Arguments& arguments) {
-  if (!arguments.has("--yearly")) return arguments.has("--monthly") ? Breakdown::monthly : Breakdown::totals;
+  const bool is_by_month = arguments.has("--monthly") || arguments.has(tidy_flag.name);
+  if (!arguments.has("--yearly")) return is_by_month ? Breakdown::monthly : Breakdown::totals;
   if (arguments.has("--monthly"))
     throw InputError({}, "--yearly and --monthly are two views of the same cash", "keep one of the two");
   return Breakdown::yearly;
@@ -35,8 +36,9 @@ void run_compare(const Arguments& typed, Console& console) {
   const Comparison comparison = compare_options(case_from(arguments, console), listing_from(arguments),
                                                 breakdown, date_from(arguments, console));
   const Detail detail = breakdown == Breakdown::totals ? detail_from(arguments) : Detail::full;
-  print_report(compare_report(comparison, listing_from(arguments), detail, console.input_warnings), arguments,
-               console);
+  print_report(traced_to(comparison.resolved.settings(),
+                         compare_report(comparison, listing_from(arguments), detail, console.input_warnings)),
+               arguments, console);
 }
 
 }  // namespace

@@ -14,7 +14,10 @@ void run_diff(const Arguments& arguments, Console& console) {
       take_snapshot({console.files.read_document(arguments.operands.front()), {}, newer.catalog},
                     console.files, console.catalogs);
   Snapshot after = take_snapshot(newer, console.files, console.catalogs);
-  print_report(diff_report(difference(std::move(before), std::move(after))), arguments, console);
+  const Difference changes = difference(std::move(before), std::move(after));
+  const std::optional<Scenario>& scenario = changes.after->scenario;
+  print_report(scenario ? traced_to(*scenario, diff_report(changes)) : diff_report(changes), arguments,
+               console);
 }
 
 }  // namespace

@@ -30,8 +30,11 @@ void run_explain(const Arguments& arguments, Console& console) {
     }
     return *number;
   });
-  print_report(explain_report(explain_cost(resolved, operands.back(), month, date_from(arguments, console))),
-               arguments, console);
+  const ExplainedCost explained =
+      explain_cost(resolved, operands.back(), month, date_from(arguments, console));
+  print_report(
+      traced_to(explained.resolved.settings(), explain_report(explained), {explained.outcome.option}),
+      arguments, console);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ void run_plan(const Arguments& arguments, Console& console) {
         "# From `gputco plan`. The first option is the whole plan: each passes the rest of the work on.\n" +
             scenario_text(plan.chosen->with_levels_as_settings(), file, request.catalog.files));
   }
-  print_report(plan_report(plan), arguments, console);
+  print_report(traced_to(resolved.settings(), plan_report(plan)), arguments, console);
 }
 
 }  // namespace

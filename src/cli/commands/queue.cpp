@@ -52,7 +52,8 @@ void run_queue(const Arguments& arguments, Console& console) {
     };
     return study_queue(resolved, question, date_from(arguments, console));
   }();
-  print_report(queue_report(study, arguments.has("--all")), arguments, console);
+  print_report(traced_to(resolved.settings(), queue_report(study, arguments.has("--all")), {study.option}),
+               arguments, console);
 }
 
 }  // namespace

@@ -12,8 +12,8 @@ void run_recharge(const Arguments& arguments, Console& console) {
   check_output_flags(arguments);
   const Case resolved = case_from(arguments, console);
   const Option& fleet = chosen_fleet(resolved, arguments.text("--option"), arguments.position("--option"));
-  print_report(recharge_report(work_out_recharge(resolved, fleet, date_from(arguments, console))), arguments,
-               console);
+  const Recharge recharge = work_out_recharge(resolved, fleet, date_from(arguments, console));
+  print_report(traced_to(resolved.settings(), recharge_report(recharge)), arguments, console);
 }
 
 }  // namespace

@@ -29,7 +29,8 @@ void run_review(const Arguments& arguments, Console& console) {
                                           console.files, console.catalogs);
   const Review review = review_plan(plan, actuals_from(arguments, plan, console), month_hours);
   const std::vector<Switching> switching = weigh_switching(review);
-  print_report(review_report(review, switching), arguments, console);
+  print_report(traced_to(plan.resolved.settings(), review_report(review, switching), plan.links()), arguments,
+               console);
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ void run_history(const Arguments& arguments, Console& console) {
                                   : builtin_rent_history();
   const Backtest backtest =
       run_backtest(case_from(arguments, console), history, date_from(arguments, console));
-  print_report(backtest_report(backtest), arguments, console);
+  print_report(traced_to(backtest.resolved.settings(), backtest_report(backtest)), arguments, console);
 }
 
 void run_risk(const Arguments& arguments, Console& console) {
@@ -57,7 +57,7 @@ void run_risk(const Arguments& arguments, Console& console) {
     request.progress = [&](double share) { progress.show(fmt::format("Drawing: {:.0f}%", 100 * share)); };
     return assess_risk(resolved, uncertainty_of(resolved, ranges), request, date_from(arguments, console));
   }();
-  print_report(risk_report(risk), arguments, console);
+  print_report(traced_to(resolved.settings(), risk_report(risk)), arguments, console);
 }
 
 }  // namespace

@@ -20,8 +20,11 @@ void run_sensitivity(const Arguments& arguments, Console& console) {
   request.spread = arguments.read("--spread", parse_spread).value_or(request.spread);
   if (const auto top = whole_number(arguments, "--top", 1, 1000))
     request.most_inputs = static_cast<std::size_t>(*top);
-  print_report(sensitivity_report(assess_sensitivity(matchup_from(arguments, console), request)), arguments,
-               console);
+  const Matchup matchup = matchup_from(arguments, console);
+  const Sensitivity sensitivity = assess_sensitivity(matchup, request);
+  print_report(traced_to(matchup.resolved.settings(), sensitivity_report(sensitivity),
+                         mapped(matchup.sides, &Outcome::option)),
+               arguments, console);
 }
 
 }  // namespace

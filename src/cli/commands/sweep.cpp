@@ -20,7 +20,7 @@ void run_sweep(const Arguments& arguments, Console& console) {
     request.progress = [&](double share) { progress.show(fmt::format("Pricing: {:.0f}%", 100 * share)); };
     return sweep_inputs(resolved, request, date_from(arguments, console));
   }();
-  print_report(sweep_report(sweep), arguments, console);
+  print_report(traced_to(resolved.settings(), sweep_report(sweep)), arguments, console);
 }
 
 }  // namespace
