@@ -6,6 +6,8 @@
 #
 # Every price here is made up. Put your own quotes in their place.
 name: Renew, buy in steps, or wait
+summary: >-                     # opens the page of `gputco report`
+  Our contract for 64 H100s ends in May 2027. Demand doubles by December, and each autumn's pre-training adds as much again.
 start: 2027-01                  # month 1; any month below may be a date or a number
 horizon_months: 41              # to May 2030, where a three-year renewal ends
 finance: {discount_rate: 10%}
@@ -98,6 +100,7 @@ options:
     overflow: on-demand
 
   on-demand:
+    label: On-demand H100s
     type: cloud
     gpus_per_node: 8
     price_per_gpu_hour: {2027-01: 4.00, 2030-01: 3.20}

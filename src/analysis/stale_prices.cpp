@@ -32,8 +32,7 @@ std::optional<Date> date_of_prices(const Scenario& scenario, const Option& optio
   for (const Option* link : scenario.links_of({&option})) {
     for (const Setting& price : link->terms.settings()) {
       const std::optional<Date>& date = price.origin->as_of;
-      if (date && price.field().path.starts_with("price_per"))
-        oldest = std::min(*date, oldest.value_or(*date));
+      if (date && price.field().is_price()) oldest = std::min(*date, oldest.value_or(*date));
     }
   }
   return oldest;
@@ -46,7 +45,7 @@ void warn_of_stale_prices(std::span<const PlacedSetting> prices, Date today, War
     if (option == nullptr || includes(options, option) || !is_stale_for_its_kind(*price, today)) continue;
     options.push_back(option);
     const std::optional<Date>& date = price->origin->as_of;
-    entries.push_back(fmt::format("{} ({})", option->name, date ? date->text().substr(0, 7) : "undated"));
+    entries.push_back(fmt::format("{} ({})", option->name, date ? date->month_text() : "undated"));
   }
   if (entries.empty()) return;
   std::size_t named = 1;

@@ -23,6 +23,8 @@ class Date {
   [[nodiscard]] int year() const;
   [[nodiscard]] int month() const;
   [[nodiscard]] std::string text() const;
+  /// "2027-03".
+  [[nodiscard]] std::string month_text() const { return text().substr(0, 7); }
 
   friend bool operator==(Date a, Date b) { return a.days_ == b.days_; }
   friend std::strong_ordering operator<=>(Date a, Date b) { return a.days_ <=> b.days_; }

@@ -72,12 +72,14 @@ std::string show_count(double count, std::string_view noun) {
   return fmt::format("{} {}{}", number, noun, number == "1" ? "" : "s");
 }
 
+std::string Currency::sign() const {
+  if (code_ == "USD") return "$";
+  if (code_ == "EUR") return "€";
+  return code_ == "GBP" ? "£" : code_ + " ";
+}
+
 std::string Currency::with_sign(const std::string& number) const {
-  std::string symbol = code_ + " ";
-  if (code_ == "USD") symbol = "$";
-  if (code_ == "EUR") symbol = "€";
-  if (code_ == "GBP") symbol = "£";
-  return number.starts_with('-') ? "-" + symbol + number.substr(1) : symbol + number;
+  return number.starts_with('-') ? "-" + sign() + number.substr(1) : sign() + number;
 }
 
 std::string Currency::amount(double value) const {

@@ -35,6 +35,8 @@ class Currency {
 
   [[nodiscard]] const std::string& code() const { return code_; }
   [[nodiscard]] bool is_dollar() const { return code_ == "USD"; }
+  /// "$", or for a currency without a symbol its code and a space.
+  [[nodiscard]] std::string sign() const;
   /// "$4,210,000"; with cents only where the amount is small.
   [[nodiscard]] std::string amount(double value) const;
   /// "$4.21M", for sentences.

@@ -30,6 +30,10 @@ std::string upper_case(std::string_view text) {
   return result;
 }
 
+std::string capitalised(std::string_view text) {
+  return text.empty() ? "" : upper_case(text.substr(0, 1)).append(text.substr(1));
+}
+
 std::string folded(std::string_view text) {
   constexpr std::string_view no_break_space = "\u00A0";
   std::string result(text);

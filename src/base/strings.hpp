@@ -20,6 +20,8 @@ namespace gputco {
 /// ASCII only, so that no result depends on the locale.
 [[nodiscard]] std::string lower_case(std::string_view text);
 [[nodiscard]] std::string upper_case(std::string_view text);
+/// With its first letter in upper case.
+[[nodiscard]] std::string capitalised(std::string_view text);
 /// Lower case without spaces or punctuation: the form in which names are compared.
 [[nodiscard]] std::string folded(std::string_view text);
 /// The trimmed parts that are not empty.

@@ -180,6 +180,8 @@ void add_capital_lines(const CostInputs& given, const Purchase& purchase, const 
   const std::string_view entry = terms.settings().text(terms.has("system") ? Key("system") : Key("device"));
   Order<Formula>& order = costing.orders.emplace_back(
       Order<Formula>{Acquisition::keep, terms["order_month"], purchase.nodes, 0, std::string(entry)});
+  order.gpu = terms.settings().text("gpu");
+  order.gpus_per_node = terms["gpus_per_node"];
   if (terms.has("existing.market_value_per_node")) {
     add_existing(given, terms, assets, costing);
     return;

@@ -95,6 +95,8 @@ struct Order {
   int term_months = 0;
   bool renews = false;      ///< Within the horizon.
   bool is_renewal = false;  ///< Of a contract that is sized afresh for each term.
+  std::string gpu;          ///< Empty for the workload's own.
+  Number gpus_per_node = 1;
 };
 
 /// The formulas of one option for one demand, before tax.
@@ -166,6 +168,8 @@ struct Costing {
   [[nodiscard]] std::vector<const Costing*> links() const;
   /// The flows of one kind, without those of its other links.
   [[nodiscard]] Flow own_sum_of(FlowKind kind) const;
+  /// What all its links are granted.
+  [[nodiscard]] Formula all_grants() const { return sum_of_all(mapped(links(), &Costing::grant)); }
   /// The flows of one kind, in all its links.
   [[nodiscard]] Flow sum_of(FlowKind kind) const;
 };

@@ -54,10 +54,10 @@ class Contract {
   void add_orders(Costing& costing) const {
     for (std::size_t term = 0; term < sizes_.size(); ++term) {
       const Formula signed_in = signing(static_cast<int>(term));
-      costing.orders.push_back({Acquisition::reserve, signed_in + 1, sizes_[term],
-                                length_ * monthly_cost(signed_in),
-                                std::string(terms_.settings().text("offer")), first_term_.months(),
-                                renews_ && sizes_.size() == 1, term > 0});
+      costing.orders.push_back(
+          {Acquisition::reserve, signed_in + 1, sizes_[term], length_ * monthly_cost(signed_in),
+           std::string(terms_.settings().text("offer")), first_term_.months(), renews_ && sizes_.size() == 1,
+           term > 0, std::string(terms_.settings().text("gpu")), terms_["gpus_per_node"]});
     }
   }
 

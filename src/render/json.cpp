@@ -40,6 +40,10 @@ std::string render_json(const Json& data) {
   return replaced(text, "##[", "##\\u005b") + "\n";
 }
 
+std::string render_json_in_one_line(const Json& data) {
+  return json_of(data).dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
+}
+
 std::string render_json(const Report& report) {
   Json document = Json::object({{"schema", report.schema}});
   document.merge(report.json());

@@ -18,6 +18,7 @@ struct Terminal {
 [[nodiscard]] std::string render_markdown(const Report& report);
 [[nodiscard]] std::string render_json(const Report& report);
 [[nodiscard]] std::string render_json(const Json& data);
+[[nodiscard]] std::string render_json_in_one_line(const Json& data);
 [[nodiscard]] std::string render_csv(const Table& table);
 [[nodiscard]] std::string render_junit(const std::vector<Finding>& findings);
 [[nodiscard]] std::string render_github(const std::vector<Finding>& findings, const Warnings& warnings);

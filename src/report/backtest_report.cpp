@@ -32,13 +32,13 @@ std::string describe_worst_regret(const Backtest& backtest) {
   if (!is_money(worst.regret_of(0))) return {};
   std::string text =
       fmt::format(" Its worst regret is {}, against {}, if rents move as the {}'s did from {}.",
-                  currency.rounded(worst.regret_of(0)), name_at(backtest, worst.cheapest),
+                  currency.rounded(worst.regret_of(0)), called(*backtest.options[worst.cheapest].option),
                   short_gpu_name(worst.gpu), worst.from.text());
   std::size_t safest = 0;
   for (std::size_t i = 1; i < backtest.options.size(); ++i)
     safest = worst_regret_of(backtest, i) < worst_regret_of(backtest, safest) ? i : safest;
   if (safest > 0)
-    text += fmt::format(" That of {} is the least, at {}.", name_at(backtest, safest),
+    text += fmt::format(" That of {} is the least, at {}.", called(*backtest.options[safest].option),
                         currency.rounded(worst_regret_of(backtest, safest)));
   return text;
 }
@@ -49,7 +49,7 @@ std::string backtest_verdict(const Backtest& backtest) {
   const std::string span = show_span(backtest.resolved.calendar().horizon_months);
   std::string text =
       fmt::format("{}, which `compare` chooses, would have been cheapest on {} of {} of rents",
-                  chosen.option->name, chosen.wins, show_count(backtest.paths.size(), "past path"));
+                  called(*chosen.option), chosen.wins, show_count(backtest.paths.size(), "past path"));
   if (whole == 0) {
     text += fmt::format(", none of which lasts the whole {}", span);
   } else if (whole < backtest.paths.size()) {
@@ -108,7 +108,7 @@ Table regrets_table(const Backtest& backtest) {
                {"Worst regret", Shown::rounded_amount}}};
   for (std::size_t i = 0; i < backtest.options.size(); ++i) {
     const BacktestedOption& option = backtest.options[i];
-    table.rows.push_back({option.option->name, option.base_npv, option.wins, option.mean_regret,
+    table.rows.push_back({title_of(*option.option), option.base_npv, option.wins, option.mean_regret,
                           worst_regret_of(backtest, i)});
   }
   return table;

@@ -19,18 +19,22 @@ constexpr std::size_t most_ranges_in_words = 12;
 class SolutionWriter {
  public:
   SolutionWriter(const Solution& solution, const Case& resolved)
-      : solution_(&solution), currency_(resolved.currency()), calendar_(resolved.calendar()) {}
+      : solution_(&solution),
+        title_(
+            capitalised(title_of(varied_input(resolved.settings(), solution.path, {}), resolved.settings()))),
+        currency_(resolved.currency()),
+        calendar_(resolved.calendar()) {}
 
   [[nodiscard]] std::string text() const {
     const Solution& solution = *solution_;
-    std::string text = solution.path + (solution.current ? " (now " + show(*solution.current) + "): " : ": ");
+    std::string text = title_ + (solution.current ? " (now " + show(*solution.current) + "): " : ": ");
     if (solution.crossings.empty()) {
       text += never();
     } else {
       text += solution.crossings.size() == 1 ? once() : several();
     }
     for (const Gap& gap : solution.gaps) {
-      text += fmt::format(" {} cannot do the work {}.", gap.option->name,
+      text += fmt::format(" {} cannot do the work {}.", called(*gap.option),
                           range(gap.from, gap.to, gap.to == solution.to));
     }
     return text;
@@ -58,15 +62,15 @@ class SolutionWriter {
     const std::string searched = range(solution.from, solution.to, false);
     if (solution.cheaper_throughout == nullptr)
       return fmt::format("never. Neither is cheaper throughout, and their costs do not cross {}.", searched);
-    return fmt::format("never. {} is cheaper {}{}.", solution.cheaper_throughout->name, searched,
+    return fmt::format("never. {} is cheaper {}{}.", called(*solution.cheaper_throughout), searched,
                        solution.gaps.empty() ? "" : ", wherever both can do the work");
   }
 
   [[nodiscard]] std::string once() const {
     const Crossing& crossing = solution_->crossings.front();
-    return fmt::format("{} is cheaper {} {}, and {} below.", crossing.cheaper_above->name,
+    return fmt::format("{} is cheaper {} {}, and {} below.", called(*crossing.cheaper_above),
                        solution_->whole ? "from" : "above", show(crossing.value),
-                       crossing.cheaper_below->name);
+                       called(*crossing.cheaper_below));
   }
 
   [[nodiscard]] std::string several() const {
@@ -88,11 +92,12 @@ class SolutionWriter {
         ranges[i] = replaced(ranges[i], fmt::format(" {}", solution_->field->type.unit), "");
     }
     return fmt::format("the order changes {} times. {} is cheaper {}; {} elsewhere up to {}.",
-                       crossings.size(), last.cheaper_below->name, listed(ranges), last.cheaper_above->name,
-                       show(solution_->to));
+                       crossings.size(), called(*last.cheaper_below), listed(ranges),
+                       called(*last.cheaper_above), show(solution_->to));
   }
 
   const Solution* solution_;
+  std::string title_;
   Currency currency_;
   Calendar calendar_;
 };
@@ -181,7 +186,7 @@ Blocks breakeven_answer(const Breakeven& breakeven) {
   }
   for (const Option* option : pair) {
     if (option->terms.has("on_demand_price_per_node_hour"))
-      sentences.items.push_back(option->name +
+      sentences.items.push_back(called(*option) +
                                 "'s spot price never counts for more than its on-demand price.");
   }
   blocks = {Verdict{payback}, Paragraph{irr}};
@@ -200,8 +205,8 @@ Blocks breakeven_blocks(const Breakeven& breakeven) {
   Table sides{{{"Option"}, {"What"}, {"Upfront", Shown::amount}, {"NPV", Shown::amount}}};
   for (const Outcome& side : breakeven.matchup.sides) {
     const CostSummary& price = side.price.value();
-    sides.rows.push_back(
-        {side.option->name, describe(side, breakeven.matchup.resolved.calendar()), price.upfront, price.npv});
+    sides.rows.push_back({title_of(*side.option), describe(side, breakeven.matchup.resolved.calendar()),
+                          price.upfront, price.npv});
   }
   add_section(blocks, describe_workload(breakeven.matchup.resolved), sides);
   add_section(blocks, "Cumulative cost, without loans or the final resale",

@@ -100,7 +100,7 @@ Blocks offer_blocks(const std::vector<const Offer*>& offers, const std::string& 
     const std::string pricing = offer->pricing == Procurement::reserved
                                     ? std::string(trimmed(term_label(offer->term_months) + " " + offer->plan))
                                     : offer->terms();
-    const std::string date = offer->origin->as_of ? offer->origin->as_of->text().substr(0, 7) : "";
+    const std::string date = offer->origin->as_of ? offer->origin->as_of->month_text() : "";
     table.rows.push_back({offer->id(), Json::text_or_null(offer->region),
                           show_number(offer->gpus, 3) + "x" + offer->gpu, pricing,
                           offer->effective_per_gpu_hour(),

@@ -34,7 +34,9 @@ std::string_view verb_of(const Order<double>& order, const Option& option) {
 std::string describe_orders(const ChainPart& part, const std::string& name, const Calendar& calendar) {
   const Option& option = *part.option;
   const std::vector<Order<double>> orders = filtered(part.orders, std::not_fn(&Order<double>::is_renewal));
-  const std::string whose = name.empty() ? "" : " of " + name;
+  // The catalog's options are named after their entries, which need no saying twice.
+  const bool is_told_by_entry = !option.catalog_entry().empty() && contains(name, option.catalog_entry());
+  const std::string whose = name.empty() || is_told_by_entry ? "" : " of " + name;
   const auto month_of = [&](const Order<double>& order) {
     return calendar.name_of(static_cast<int>(order.month));
   };
@@ -80,10 +82,10 @@ std::string describe(const Outcome& outcome, const Calendar& calendar) {
   if (const int life = option.terms.whole("life_months"); price.is_refreshed && life > 0)
     text += ", replaced every " + (life == 12 ? "year" : show_span(life));
   for (++part; part != outcome.chain.parts.end() && part->nodes; ++part)
-    text += "; " + describe_orders(*part, part->option->name, calendar);
+    text += "; " + describe_orders(*part, called(*part->option), calendar);
   const auto is_paid = [](const ChainPart& rental) { return is_money(rental.total); };
   if (std::any_of(part, outcome.chain.parts.end(), is_paid))
-    return text + ", the rest on " + part->option->name;
+    return text + ", the rest on " + called(*part->option);
   return price.pays_for_overflow && option.overflow().empty() ? text + ", the rest on demand" : text;
 }
 
@@ -101,7 +103,7 @@ std::string describe_obligations(const Outcome& outcome, const Currency& currenc
   if (is_money(price.owed_after_horizon))
     clauses.push_back(
         fmt::format("still owes {} after the horizon", currency.rounded(price.owed_after_horizon)));
-  return clauses.empty() ? "" : fmt::format(" {} {}.", outcome.option->name, listed(clauses));
+  return clauses.empty() ? "" : fmt::format(" {} {}.", called(*outcome.option), listed(clauses));
 }
 
 Table parts_table(std::span<const Outcome> outcomes) {
@@ -114,8 +116,8 @@ Table parts_table(std::span<const Outcome> outcomes) {
   for (const Outcome& outcome : outcomes) {
     const std::vector<ChainPart>& parts = outcome.chain.parts;
     for (const ChainPart& part : parts.size() > 1 ? parts : std::vector<ChainPart>()) {
-      table.rows.push_back({part.option == parts.front().option ? outcome.option->name : "",
-                            name_as_part(*part.option), part.nodes, part.share_of_work,
+      table.rows.push_back({part.option == parts.front().option ? title_of(*outcome.option) : "",
+                            title_as_part(*part.option), part.nodes, part.share_of_work,
                             part.capital > 0 ? Json(part.capital) : Json(), part.total});
     }
   }
@@ -143,8 +145,9 @@ MonthChart month_chart(const Chain& chain, const Calendar& calendar) {
     chart.months.push_back(calendar.written(month).text());
   for (const ChainPart& part : chain.parts) {
     if (part.share_of_work <= 0) continue;
-    chart.layers.push_back({part.option->name, mapped(std::span(part.work_by_month).subspan(1),
-                                                      [](double work) { return work / hours_per_month; })});
+    chart.layers.push_back(
+        {title_of(*part.option), mapped(std::span(part.work_by_month).subspan(1),
+                                        [](double work) { return work / hours_per_month; })});
   }
   return chart;
 }

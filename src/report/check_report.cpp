@@ -33,6 +33,7 @@ struct PlacedCheck {
 
   [[nodiscard]] std::string show(const std::optional<double>& value) const {
     if (!value) return check->limit ? "none" : "";
+    if (check->unit == "share") return show_share(*value);
     return check->unit == "months" ? show_count(*value, "month")
                                    : show_quantity(*value, check->unit, currency);
   }
@@ -46,6 +47,11 @@ struct PlacedCheck {
     if (!actual)
       return fmt::format("{} cannot be shown to be within its {} of {}: {}.", subject, name, show(limit),
                          note);
+    if (name == "max_increase") {
+      return fmt::format("{} {} by {} ({}), {} its {} of {}.", subject, *actual < 0 ? "fell" : "rose",
+                         show(std::abs(*actual)), note, passed ? "within" : "which is over", name,
+                         show(limit));
+    }
     return fmt::format("{} is at {}{}, {} its {} of {}.", subject, show(actual),
                        note.empty() ? "" : " (" + note + ")",
                        passed ? "within" : show(*actual - limit.value_or(0)) + " over", name, show(limit));
@@ -82,7 +88,7 @@ std::string headline(const Gate& gate) {
       warned > 0 ? fmt::format(", and {} only {}", warned, warned == 1 ? "warns" : "warn") : "";
   if (const double failed = count(Finding::Level::failure); failed > 0) {
     const bool is_over = std::ranges::any_of(checks, [](const PlacedCheck& one) {
-      return one.check->fails() && one.check->kind != Check::Kind::warning;
+      return one.check->fails() && (one.check->actual || one.check->kind == Check::Kind::feasibility);
     });
     return fmt::format("{}: {} of {} failed{}.", is_over ? "Over budget" : "Not passed", failed, all, soft);
   }

@@ -37,6 +37,9 @@ Bullets other_changes(const Gate& gate) {
     if (before.file != now.file) notes.emplace_back(now.file, "renamed from " + before.file + ".");
     if (before.option != now.option && !before.option.empty())
       notes.emplace_back(now.file, fmt::format("{} is new, in place of {}.", now.option, before.option));
+    if (before.start && now.start && before.start != now.start)
+      notes.emplace_back(now.file, fmt::format("start is moved from {} to {}.", before.start->month_text(),
+                                               now.start->month_text()));
     if (!before.total) {
       notes.emplace_back(now.file, fmt::format("{} has no earlier total to compare with.", now.option));
     } else if (before.horizon_months != now.horizon_months || before.currency != now.currency) {
@@ -104,13 +107,18 @@ Table scenarios_table(const Gate& gate, const std::string& folder) {
 }
 
 std::string describe_passed_over(const Gate& gate) {
-  std::vector<std::string> files;
-  for (const PassedOverFile& one : gate.passed_over) {
-    if (one.reason != PassedOverFile::Reason::shared_settings) files.push_back(one.file);
+  std::vector<std::string> sentences;
+  for (const auto& [reason, because] :
+       {std::pair(PassedOverFile::Reason::baseline, "baselines of other scenarios"),
+        std::pair(PassedOverFile::Reason::no_scenario, "without a `workload`, `extends` or `budget`")}) {
+    const auto has_reason = [wanted = reason](const PassedOverFile& one) { return one.reason == wanted; };
+    const std::vector<std::string> files =
+        mapped(filtered(gate.passed_over, has_reason), &PassedOverFile::file);
+    if (!files.empty())
+      sentences.push_back(
+          fmt::format("Not checked, being {}: {}.", because, listed_briefly(files, most_files_named)));
   }
-  if (files.empty()) return {};
-  return fmt::format("Not checked, as baselines or as no scenarios: {}.",
-                     listed_briefly(files, most_files_named));
+  return join(sentences, " ");
 }
 
 }  // namespace

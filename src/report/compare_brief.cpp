@@ -110,7 +110,7 @@ class Brief {
     for (const Outcome& outcome : comparison_->ranking.outcomes) {
       if (!outcome.price && (!is_drawn || rows_.empty() || outcome.is_users_own()) &&
           reasons.items.size() < most_reasons)
-        reasons.items.push_back(outcome.option->name + ": " + outcome.reason + ".");
+        reasons.items.push_back(title_of(*outcome.option) + ": " + outcome.reason + ".");
     }
     return reasons;
   }

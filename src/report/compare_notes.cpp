@@ -11,7 +11,7 @@ namespace gputco {
 Bullets ruled_out_notes(const Comparison& comparison) {
   Bullets bullets;
   for (const Outcome& outcome : comparison.ranking.outcomes) {
-    if (!outcome.price) bullets.items.push_back(outcome.option->name + ": " + outcome.reason + ".");
+    if (!outcome.price) bullets.items.push_back(title_of(*outcome.option) + ": " + outcome.reason + ".");
   }
   return bullets;
 }
@@ -21,16 +21,16 @@ std::string exchange_rate_note(const Scenario& scenario) {
   if (rate == nullptr || scenario.currency().is_dollar()) return {};
   const std::optional<Date>& date = rate->origin->as_of;
   return fmt::format("One US dollar is {} {}{}.", show_number(rate->number()), scenario.currency().code(),
-                     date ? " (as of " + date->text().substr(0, 7) + ")" : "");
+                     date ? " (as of " + date->month_text() + ")" : "");
 }
 
 std::string unpriced_lines_note(const Outcome& outcome) {
   std::vector<std::string> lines;
   for (const UnpricedLine& line : outcome.left_out) {
-    if (line.in_workload != false) lines.emplace_back(line.id);
+    if (line.in_workload != false) lines.push_back(title_of_line(line.id));
   }
   return lines.empty() ? ""
-                       : fmt::format("{} has no price for {}.", outcome.option->name, listed(lines, "or"));
+                       : fmt::format("{} has no price for {}.", called(*outcome.option), listed(lines, "or"));
 }
 
 Bullets assumption_notes(const Comparison& comparison) {
@@ -47,23 +47,24 @@ Bullets assumption_notes(const Comparison& comparison) {
   for (const Assumption& assumption : comparison.assumptions) {
     const auto& [option, setting] = assumption.used;
     if (setting == option->main_price()) continue;
-    bullets.items.push_back(fmt::format("{}: {} is {}; {}", option->name, setting->path(),
-                                        show_setting(*setting, scenario.currency()),
-                                        setting->origin->text()));
+    bullets.items.push_back(fmt::format(
+        "{}: the {} is {}; {}", title_of(*option), title_of(*setting, option->terms, scenario.calendar()),
+        show_setting(*setting, scenario.currency()), setting->origin->text()));
   }
   for (const Outcome& outcome : ranking.outcomes) {
     const Section& terms = outcome.option->terms;
     if (outcome.price && terms.has("network_speed") && includes(contenders, outcome.option)) {
-      bullets.items.push_back(fmt::format("{}: network_speed is {}; {}", outcome.option->name,
-                                          show_share(terms.number("network_speed"), 2),
-                                          terms.find("network_speed")->origin->text()));
+      bullets.items.push_back(fmt::format(
+          "{}: its network leaves {} of its speed; {}", title_of(*outcome.option),
+          show_share(terms.number("network_speed"), 2), terms.find("network_speed")->origin->text()));
     }
     if (!outcome.price || !terms.has("offer") || outcome.option->procurement() != Procurement::spot ||
         includes(contenders, outcome.option))
       continue;
     if (terms.is_written("availability") && terms.is_written("hours_between_interruptions")) continue;
     bullets.items.push_back(fmt::format("{}: spot is assumed to be there {} of the time, and lost every {}.",
-                                        outcome.option->name, show_share(terms.number("availability"), 2),
+                                        title_of(*outcome.option),
+                                        show_share(terms.number("availability"), 2),
                                         show_hours(terms.number("hours_between_interruptions"))));
   }
   return bullets;
@@ -76,9 +77,9 @@ Bullets price_notes(const Comparison& comparison) {
     const Setting* setting = option.main_price();
     if (!outcome.price || setting == nullptr || setting->origin->kind != Origin::Kind::catalog) continue;
     const std::string_view region = option.is(procured::cloud) ? option.terms.text("region") : "";
-    bullets.items.push_back(
-        fmt::format("{}: {}{}{} at {}; {}", option.name, option.catalog_entry(), region.empty() ? "" : " in ",
-                    region, show_setting(*setting, comparison.resolved.currency()), setting->origin->text()));
+    bullets.items.push_back(fmt::format(
+        "{}: {}{}{} at {}; {}", title_of(option), option.catalog_entry(), region.empty() ? "" : " in ",
+        region, show_setting(*setting, comparison.resolved.currency()), setting->origin->text()));
   }
   return bullets;
 }

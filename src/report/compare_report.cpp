@@ -205,7 +205,7 @@ Blocks compare_blocks(const Comparison& comparison) {
   add_section(blocks, "The parts of each option, as they take work", parts_table(few));
   const Calendar& calendar = comparison.resolved.calendar();
   if (comparison.resolved.settings().has_dated_inputs())
-    add_section(blocks, "Who serves the demand with " + few.front().option->name,
+    add_section(blocks, "Who serves the demand with " + called(*few.front().option),
                 month_chart(few.front().chain, calendar));
   if (comparison.breakdown == Breakdown::yearly) add_yearly_tables(few, calendar, blocks);
   if (comparison.breakdown == Breakdown::monthly)

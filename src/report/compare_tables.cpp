@@ -26,7 +26,7 @@ Table runs_table(const Scenario& scenario, Outcomes ranked) {
     if (price.cost_per_run.empty()) continue;
     const Section& terms = option.terms;
     Cells& row = table.rows.emplace_back();
-    row = {option.name, fmt::format("{} x {}", show_number(terms.number("job_gpus")), terms.text("gpu")),
+    row = {title_of(option), fmt::format("{} x {}", show_number(terms.number("job_gpus")), terms.text("gpu")),
            show_number(terms.number("speed"), 2), terms.number("goodput")};
     row.insert(row.end(), price.cost_per_run.begin(), price.cost_per_run.end());
   }
@@ -37,14 +37,14 @@ Bullets label_notes(Outcomes ranked) {
   Bullets notes;
   for (const Outcome& one : ranked) {
     if (one.option->terms.has("label"))
-      notes.items.push_back(fmt::format("{}: {}", one.option->name, one.option->terms.text("label")));
+      notes.items.push_back(fmt::format("{} is the option {}.", called(*one.option), one.option->name));
   }
   return notes;
 }
 
 Table with_option_columns(std::string first, Outcomes ranked) {
   return Table::with_titles(std::move(first), Shown::amount,
-                            mapped(ranked, [](const Outcome& one) { return one.option->name; }));
+                            mapped(ranked, [](const Outcome& one) { return title_of(*one.option); }));
 }
 
 template <typename Cell>
@@ -119,7 +119,7 @@ Table ranking_table(const Case& resolved, Outcomes ranked) {
                                    mapped(figures, [](const auto& figure) { return figure.first; }));
   table.columns.push_back({short_gpu_name(resolved.top().text("workload.gpu")) + "-hour", Shown::price});
   for (const Outcome& one : ranked) {
-    Cells& row = table.rows.emplace_back(1, Json(one.option->name));
+    Cells& row = table.rows.emplace_back(1, Json(title_of(*one.option)));
     for (const auto& [title, figure] : figures) row.emplace_back(one.price.value().*figure);
     row.emplace_back(one.price.value().cost_per_gpu_hour);
   }

@@ -35,7 +35,7 @@ class FlipWriter {
         winner_(comparison.ranking.cheapest()) {}
 
   [[nodiscard]] std::string sentence(const Flip& flip) const {
-    const std::string& name = flip.option->name;
+    const std::string name = called(*flip.option);
     switch (flip.kind) {
       case FlipKind::hardware_price:
       case FlipKind::lead_time:
@@ -75,14 +75,14 @@ class FlipWriter {
     const Option& priced = priced_by(flip);
     const auto [low, high] = recent_prices(*scenario_, priced).value();
     return fmt::format("{}{} {} {}, within recent prices of {} to {}",
-                       &priced == winner_->option ? "" : "to " + priced.name + " ", side_of(flip),
+                       &priced == winner_->option ? "" : "to " + called(priced) + " ", side_of(flip),
                        currency_.rounded(flip.value.value()), per_node(priced), currency_.rounded(low),
                        currency_.rounded(high));
   }
 
   /// The flips must be in favour of one option.
   [[nodiscard]] std::string at_prices(const std::vector<const Flip*>& flips) const {
-    return fmt::format("{} is cheaper at {}.", flips.front()->option->name,
+    return fmt::format("{} is cheaper at {}.", called(*flips.front()->option),
                        join(mapped(flips, [&](const Flip* flip) { return price_clause(*flip); }), ", or "));
   }
 
@@ -105,7 +105,7 @@ class FlipWriter {
     const Option& priced = priced_by(flip);
     // Between two of a kind, the words must say whose price it is.
     const bool is_ambiguous = flip.option->is(procured::cloud) == winner_->option->is(procured::cloud);
-    const std::string whose = is_ambiguous ? " for " + priced.name : "";
+    const std::string whose = is_ambiguous ? " for " + called(priced) : "";
     if (flip.kind == FlipKind::hardware_price)
       return fmt::format("a price{} {} {} {}", whose, side_of(flip), currency_.rounded(flip.value.value()),
                          per_node(priced));

@@ -24,7 +24,7 @@ Pair investor_first(Pair pair, const Returns& returns) {
 std::string why_no_irr(Pair pair, const Returns& returns) {
   if (!returns.differ) return "their cash is the same in every month";
   if (returns.rates.empty())
-    return investor_first(pair, returns)[1]->name + " is cheaper at every discount rate";
+    return called(*investor_first(pair, returns)[1]) + " is cheaper at every discount rate";
   const std::vector<std::string> rates = mapped(returns.rates, show_yearly_rate);
   return fmt::format("they cost the same at {} rates, {}, so go by the NPV", rates.size(), listed(rates));
 }
@@ -41,16 +41,17 @@ std::string describe_irr(const Scenario& scenario, const PaybackResult& result) 
   const std::string_view loans = has_loan(scenario, pair) ? "Loans aside, " : "";
   const std::optional<double> irr = result.returns.irr();
   if (!irr) {
-    return fmt::format("{}{} has no {}IRR against {}: {}.", loans, pair[0]->name,
-                       result.returns.rates.empty() ? "" : "single ", pair[1]->name,
+    return fmt::format("{}{} has no {}IRR against {}: {}.", loans, called(*pair[0]),
+                       result.returns.rates.empty() ? "" : "single ", called(*pair[1]),
                        why_no_irr(pair, result.returns));
   }
   const auto [investor, other] = investor_first(pair, result.returns);
   const bool resold = result.prices.at(investor == pair[0] ? 0 : 1).is_resold;
-  return fmt::format(
-      "{}{} has an IRR of {} a year against {}{}{}; the discount rate is {}.", loans, investor->name,
-      show_yearly_rate(*irr), other->name, scenario.top.number("finance.tax_rate") > 0 ? ", after tax" : "",
-      resold ? ", counting its resale" : "", show_share(scenario.top.number("finance.discount_rate")));
+  return fmt::format("{}{} has an IRR of {} a year against {}{}{}; the discount rate is {}.", loans,
+                     called(*investor), show_yearly_rate(*irr), called(*other),
+                     scenario.top.number("finance.tax_rate") > 0 ? ", after tax" : "",
+                     resold ? ", counting its resale" : "",
+                     show_share(scenario.top.number("finance.discount_rate")));
 }
 
 void add_irr_data(const PaybackResult& result, Json& object) {

@@ -58,7 +58,7 @@ std::string shown_value(const Scenario& scenario, const Option& option, const Se
 /// How far the figure can be trusted, in a word or two.
 std::string standing(const Option& option, const Setting& setting) {
   const Origin& origin = *setting.origin;
-  const std::string date = origin.as_of ? origin.as_of->text().substr(0, 7) : "undated";
+  const std::string date = origin.as_of ? origin.as_of->month_text() : "undated";
   if (includes(option.us_figures, setting.key)) return "a US figure";
   if (&setting == option.main_price() && has_typical_price(option)) return "a median, no offer";
   if (origin.is_assumption()) return "assumed";
@@ -74,9 +74,10 @@ std::string describe_assumption(const Scenario& scenario, const Option& option, 
   }
   const Wording* wording = first_with(wordings, &Wording::key, setting.key);
   const std::string text = wording != nullptr
-                               ? fmt::format(fmt::runtime(wording->text), option.name,
+                               ? fmt::format(fmt::runtime(wording->text), called(option),
                                              shown_value(scenario, option, setting), per_node(option))
-                               : fmt::format("{}: {} is {}", option.name, setting.path(),
+                               : fmt::format("For {}, the {} is {}", called(option),
+                                             title_of(setting, option.terms, scenario.calendar()),
                                              show_setting(setting, scenario.currency()));
   return fmt::format("{} ({}).", text, standing(option, setting));
 }

@@ -31,15 +31,6 @@ std::string_view per_node(const Option& option) {
   return option.terms.number("gpus_per_node") > 1 ? "a node" : "each";
 }
 
-std::string name_with_label(const Option& option) {
-  return option.terms.has("label") ? fmt::format("{} ({})", option.name, option.terms.text("label"))
-                                   : option.name;
-}
-
-std::string name_as_part(const Option& option) {
-  return option.is_committed ? option.name + " (committed)" : option.name;
-}
-
 bool has_typical_price(const Option& option) {
   const Setting* rent = option.main_price();
   return option.provider() == typical_provider && rent != nullptr && !rent->origin->is_written();
@@ -58,8 +49,8 @@ std::string title_of(const Case& resolved) {
 }
 
 std::string describe_payback(const Case& resolved, const PaybackResult& result) {
-  const std::string& a = result.pair[0]->name;
-  const std::string& b = result.pair[1]->name;
+  const std::string a = called(*result.pair[0]);
+  const std::string b = called(*result.pair[1]);
   if (!result.plain.months) {
     const bool by_resale = result.prices[0].npv < result.prices[1].npv && result.prices[0].is_resold;
     return fmt::format("{} does not pay back against {} within {}{}.", a, b,
@@ -101,7 +92,7 @@ LineChart payback_chart(const PaybackResult& result, const Calendar& calendar) {
   LineChart chart = chart_of_spending(calendar);
   for (std::size_t i = 0; i < result.pair.size(); ++i) {
     const CashFlow spent = cumulative(result.prices.at(i).payback_cash);
-    chart.lines.push_back({result.pair.at(i)->name, {spent.begin(), spent.end()}});
+    chart.lines.push_back({title_of(*result.pair.at(i)), {spent.begin(), spent.end()}});
   }
   if (const double months = result.plain.months.value_or(0); months > 0)
     chart.mark = {months, calendar.start

@@ -5,6 +5,7 @@
 #include "analysis/compare/matchup.hpp"
 #include "report/blocks.hpp"
 #include "report/json.hpp"
+#include "report/names.hpp"
 
 // Wording and JSON fragments that several reports share.
 namespace gputco {
@@ -15,10 +16,6 @@ namespace gputco {
 [[nodiscard]] std::string short_gpu_name(std::string_view id);
 /// What follows the price of the option's hardware: "a node", or "each" for a single card or device.
 [[nodiscard]] std::string_view per_node(const Option& option);
-/// "buy (Buy in two steps)".
-[[nodiscard]] std::string name_with_label(const Option& option);
-/// Its name, marked where it is committed.
-[[nodiscard]] std::string name_as_part(const Option& option);
 /// Whether its rent is the catalog's median of published contracts.
 [[nodiscard]] bool has_typical_price(const Option& option);
 /// "at GPU clouds", "on spot".

@@ -29,11 +29,11 @@ std::string describe_part(const PlanPart& part, bool alone) {
   if (!part.nodes)
     return fmt::format("rent {} on {}",
                        alone ? "everything" : show_share(part.share_of_work, 2) + " of the work",
-                       option.name);
+                       called(option));
   std::string_view verb = option.terms.has("existing.market_value_per_node") ? "keep" : "buy";
   if (option.terms.has("lease.per_node_month")) verb = "lease";
   return fmt::format("{} {} of {}", option.procurement() == Procurement::reserved ? "reserve" : verb,
-                     show_count(*part.nodes, "node"), option.name);
+                     show_count(*part.nodes, "node"), called(option));
 }
 
 Table part_rows(const Plan& plan) {
@@ -57,7 +57,8 @@ Table part_rows(const Plan& plan) {
 
 std::string against_best_single(const Plan& plan) {
   if (!plan.best_single) return "No option can do it alone.";
-  const auto& [name, npv] = *plan.best_single;
+  const double npv = plan.best_single->npv;
+  const std::string name = called(plan.resolved.settings().option(plan.best_single->name));
   const double saving = npv - plan.price.value().npv;
   if (saving < half_a_cent) return "No mix of options is cheaper than " + name + " as it is written.";
   return fmt::format("In present value that is {} ({}) less than the best single option, {}.",
@@ -173,7 +174,7 @@ Table parts_table(const Plan& plan) {
   if (has_margins)
     table.columns.insert(table.columns.end(), {{"One more", Shown::amount}, {"One less", Shown::amount}});
   for (const PlanPart& part : plan.parts) {
-    Cells row{name_as_part(*part.option),
+    Cells row{title_as_part(*part.option),
               part.nodes,
               part.share_of_work,
               part.utilization,
@@ -191,8 +192,8 @@ LoadChart mix_chart(const Plan& plan) {
   double capacity = 0;
   std::vector<std::string> rented;
   for (const PlanPart& part : plan.parts) {
-    if (part.capacity) chart.layers.push_back({part.option->name, capacity += *part.capacity});
-    if (!part.nodes && is_in_use(part)) rented.push_back(part.option->name);
+    if (part.capacity) chart.layers.push_back({title_of(*part.option), capacity += *part.capacity});
+    if (!part.nodes && is_in_use(part)) rented.push_back(title_of(*part.option));
   }
   if (!rented.empty()) chart.layers.push_back({listed(rented), std::numeric_limits<double>::infinity()});
   return chart;
@@ -201,23 +202,23 @@ LoadChart mix_chart(const Plan& plan) {
 void add_notes_on_part(const PlanPart& part, const Section& top, Bullets& notes) {
   const Option& option = *part.option;
   if (!option.ruled_out.empty())
-    notes.items.push_back(option.name + " is ruled out: " + option.ruled_out + ".");
+    notes.items.push_back(called(option) + " is ruled out: " + option.ruled_out + ".");
   if (!is_in_use(part)) return;
   if (option.terms.text("gpu") != top.text("workload.gpu")) {
-    notes.items.push_back(fmt::format("{} counts one {} as {} x {}.", option.name, option.terms.text("gpu"),
-                                      show_number(option.terms.number("speed"), 3),
+    notes.items.push_back(fmt::format("{} counts one {} as {} x {}.", called(option),
+                                      option.terms.text("gpu"), show_number(option.terms.number("speed"), 3),
                                       top.text("workload.gpu")));
   }
   if (has_typical_price(option))
-    notes.items.push_back(option.name +
+    notes.items.push_back(called(option) +
                           " is the median of published contracts, and no one's offer: get quotes.");
   if (option.procurement() == Procurement::spot) {
     notes.items.push_back(fmt::format("{} is taken to be there {} of the time; --no-spot plans without it.",
-                                      option.name, show_share(option.terms.number("availability"))));
+                                      called(option), show_share(option.terms.number("availability"))));
   }
   if (part.lacks_fabric)
-    notes.items.push_back(
-        fmt::format("{} {}: it suits separate jobs, not large ones.", option.name, fabric_shortfall(option)));
+    notes.items.push_back(fmt::format("{} {}: it suits separate jobs, not large ones.", called(option),
+                                      fabric_shortfall(option)));
 }
 
 Bullets plan_notes(const Plan& plan) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
 
 #include "base/strings.hpp"
 #include "base/units.hpp"
@@ -17,18 +16,54 @@ namespace {
 constexpr std::array<std::string_view, 5> obstacle_names{"max_capital", "max_site_kw", "max_nodes", "supply",
                                                          "capacity"};
 
-std::string describe_step(const PlanStep& step) {
+std::string describe_nodes(const PlanStep& step, StepWords words) {
   const Order<double>& order = step.order;
   const Option& option = *step.option;
   const bool is_server = option.is(procured::onprem) && option.terms.number("gpus_per_node") > 1;
-  const bool is_other_entry = order.catalog_entry != option.catalog_entry();
-  const std::string nodes = fmt::format("{} of {}{}", show_count(order.nodes, is_server ? "server" : "node"),
-                                        option.name, is_other_entry ? " (" + order.catalog_entry + ")" : "");
+  const std::string nodes = show_count(order.nodes, is_server ? "server" : "node");
+  if (words == StepWords::by_option) {
+    const bool is_other_entry = order.catalog_entry != option.catalog_entry();
+    return fmt::format("{} of {}{}", nodes, called(option),
+                       is_other_entry ? " (" + order.catalog_entry + ")" : "");
+  }
+  const std::string source = has_typical_price(option) ? "at a GPU cloud" : order.catalog_entry;
+  return fmt::format("{} with {} x {}{}{}", nodes, show_number(order.gpus_per_node), order.gpu,
+                     order.nodes > 1 ? " each" : "", source.empty() ? "" : " (" + source + ")");
+}
+
+std::string describe_step(const PlanStep& step, StepWords words = StepWords::by_option) {
+  const Order<double>& order = step.order;
+  const std::string nodes = describe_nodes(step, words);
   switch (order.way) {
     case Acquisition::keep: return "keep " + nodes;
     case Acquisition::lease: return "lease " + nodes;
     case Acquisition::buy: return "order " + nodes;
     default: return fmt::format("reserve {} for {}", nodes, show_span(order.term_months));
+  }
+}
+
+std::string describe_renting(const ChainPart& part, const Scenario& scenario, StepWords words) {
+  const Option& option = *part.option;
+  const std::string share = show_share(part.share_of_work, 2);
+  if (words == StepWords::by_option) return fmt::format("rent {} of the work on {}", share, called(option));
+  return fmt::format("rent {} GPUs {} for {} of the work ({})",
+                     option.terms.has("gpu") ? option.terms.text("gpu") : scenario.top.text("workload.gpu"),
+                     option.is(procured::spot) ? "as spot" : "by the hour", share,
+                     option.catalog_entry().empty() ? title_of(option) : std::string(option.catalog_entry()));
+}
+
+/// What a link pays for besides its orders.
+void add_other_purchases(const ChainPart& part, const std::string& whose, std::vector<Action>& actions) {
+  for (std::size_t month = 0; month < part.replacements.size(); ++month) {
+    if (is_money(part.replacements[month]))
+      actions.push_back(
+          {static_cast<int>(month), "replace the worn-out hardware" + whose, part.replacements[month]});
+  }
+  const Section& terms = part.option->terms;
+  for (std::size_t i = 0; i < terms.count("capital[]") && !part.option->is_committed; ++i) {
+    actions.push_back({terms.whole("capital[].month", i),
+                       fmt::format("pay for {}{}", terms.text("capital[].name", i), whose),
+                       terms.number("capital[].price", i)});
   }
 }
 
@@ -41,11 +76,6 @@ std::string date_of(const PlanStep& step, const Calendar& calendar) {
   if (is_now(step)) return "now";
   return (step.order.way == Acquisition::reserve ? "from " : "in ") +
          calendar.name_of(static_cast<int>(step.order.month));
-}
-
-std::string as_heading(int month, const Calendar& calendar) {
-  const std::string name = month == 0 ? "now" : calendar.name_of(month);
-  return upper_case(name.substr(0, 1)) + name.substr(1);
 }
 
 double committed_by(const std::vector<PlanStep>& steps) {
@@ -66,9 +96,10 @@ std::string describe_obstacle(const Obstacle& obstacle, const Case& resolved) {
       return beyond([](double kw) { return show_number(kw, 4) + " kW"; },
                     resolved.settings().committed.empty() ? " on site" : " on site with the committed fleets",
                     "the max_site_kw");
-    case Obstacle::Kind::max_nodes: return beyond(as_nodes, " of " + obstacle.option->name, "its max_nodes");
+    case Obstacle::Kind::max_nodes:
+      return beyond(as_nodes, " of " + called(*obstacle.option), "its max_nodes");
     case Obstacle::Kind::supply:
-      return beyond(as_nodes, " of " + obstacle.option->name, "its supply (--any-supply)");
+      return beyond(as_nodes, " of " + called(*obstacle.option), "its supply (--any-supply)");
     default:
       return fmt::format("in {} it is {} short, and no option can be bought, reserved or rented to fill that",
                          resolved.calendar().name_of(obstacle.month),
@@ -78,40 +109,38 @@ std::string describe_obstacle(const Obstacle& obstacle, const Case& resolved) {
 
 }  // namespace
 
+std::string Action::when(const Calendar& calendar) const {
+  if (!month) return "As needed";
+  return month == 0 ? "Now" : capitalised(calendar.name_of(*month));
+}
+
+std::vector<Action> actions_of(const Chain& chain, const Scenario& scenario, StepWords words) {
+  std::vector<Action> actions;
+  for (PlanStep step : steps_in(chain)) {
+    step.option = scenario.find_any(step.option->name);
+    actions.push_back({is_now(step) ? 0 : static_cast<int>(step.order.month),
+                       describe_step(step, words) + (step.order.renews ? ", and renew" : ""),
+                       step.order.commits});
+  }
+  for (const ChainPart& part : chain.parts)
+    add_other_purchases(
+        part, words == StepWords::by_option ? " of " + called(*scenario.find_any(part.option->name)) : "",
+        actions);
+  std::ranges::stable_sort(actions, {}, &Action::month);
+  for (const ChainPart& part : chain.parts) {
+    if (part.nodes || part.share_of_work <= 0) continue;
+    actions.push_back({std::nullopt, describe_renting(part, scenario, words)});
+  }
+  return actions;
+}
+
 Bullets step_list(const Plan& plan) {
-  const Calendar& calendar = plan.resolved.calendar();
-  const Currency currency = plan.resolved.currency();
-  std::multimap<int, std::string> by_month;
-  for (const PlanStep& step : plan.steps) {
-    const Order<double>& order = step.order;
-    by_month.emplace(is_now(step) ? 0 : static_cast<int>(order.month),
-                     describe_step(step) +
-                         (order.commits > 0 ? " (" + currency.rounded(order.commits) + ")" : "") +
-                         (order.renews ? ", and renew" : ""));
-  }
-  for (const ChainPart& part : plan.chain.parts) {
-    for (std::size_t month = 0; month < part.replacements.size(); ++month) {
-      if (!is_money(part.replacements[month])) continue;
-      by_month.emplace(static_cast<int>(month),
-                       fmt::format("replace what has worn out in {} ({})", part.option->name,
-                                   currency.rounded(part.replacements[month])));
-    }
-    const Section& terms = part.option->terms;
-    for (std::size_t i = 0; i < terms.count("capital[]") && !part.option->is_committed; ++i) {
-      by_month.emplace(terms.whole("capital[].month", i),
-                       fmt::format("pay for {} of {} ({})", terms.text("capital[].name", i),
-                                   part.option->name, currency.rounded(terms.number("capital[].price", i))));
-    }
-  }
-  Bullets list;
-  for (const auto& [month, action] : by_month)
-    list.items.push_back(fmt::format("{}: {}.", as_heading(month, calendar), action));
-  for (const PlanPart& part : plan.parts) {
-    if (!part.nodes && part.share_of_work > 0)
-      list.items.push_back(fmt::format("As needed: rent {} of the work on {}.",
-                                       show_share(part.share_of_work, 2), part.option->name));
-  }
-  return list;
+  return {mapped(
+      actions_of(plan.chain, plan.resolved.settings(), StepWords::by_option), [&](const Action& action) {
+        return fmt::format(
+            "{}: {}{}.", action.when(plan.resolved.calendar()), action.what,
+            action.commits > 0 ? " (" + plan.resolved.currency().rounded(action.commits) + ")" : "");
+      })};
 }
 
 std::string describe_first_step(const Plan& plan) {
@@ -154,7 +183,7 @@ std::string describe_instant_delivery(const Plan& plan) {
   if (step == nullptr) return {};
   return fmt::format(
       "But {} is taken to arrive as it is ordered, where {} is usual: --usual-lead-times plans for the wait.",
-      step->option->name, show_count(step->option->terms.number("usual_lead_time_months"), "month"));
+      called(*step->option), show_count(step->option->terms.number("usual_lead_time_months"), "month"));
 }
 
 std::string describe_obstacles(const Plan& plan) {

@@ -29,7 +29,7 @@ class QueueWriter {
 
  private:
   [[nodiscard]] std::string fleet() const {
-    return fmt::format("{} at {} ({})", name_with_label(*study_->option), show_count(size_->nodes, "node"),
+    return fmt::format("{} at {} ({})", called(*study_->option), show_count(size_->nodes, "node"),
                        show_count(size_->gpus, "GPU"));
   }
 

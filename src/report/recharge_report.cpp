@@ -35,10 +35,10 @@ std::string recharge_verdict(const Recharge& recharge) {
   if (is_money(whole.capital))
     charges.push_back(currency.price(rates.operating) + " for running costs alone");
   return fmt::format("Charge {}. That holds if the {} of {} {} {} busy, which is {} GPU-hours over {}.{}",
-                     listed(charges, "or"), show_count(recharge.gpus, "GPU"),
-                     name_with_label(*recharge.option), recharge.gpus == 1 ? "is" : "are",
-                     show_share(whole.utilization(), 2), show_short(whole.busy_gpu_hours),
-                     show_span(recharge.resolved.calendar().horizon_months), describe_cloud_rate(recharge));
+                     listed(charges, "or"), show_count(recharge.gpus, "GPU"), called(*recharge.option),
+                     recharge.gpus == 1 ? "is" : "are", show_share(whole.utilization(), 2),
+                     show_short(whole.busy_gpu_hours), show_span(recharge.resolved.calendar().horizon_months),
+                     describe_cloud_rate(recharge));
 }
 
 Json recovery_data(const Recovery& recovery) {
@@ -156,7 +156,7 @@ Table cloud_rates(const Recharge& recharge) {
     table.rows.push_back({rate.name, short_gpu_name(rate.gpu),
                           rate.provider_kind.empty() ? "the scenario" : "cheapest " + rate.provider_kind,
                           rate.price_per_gpu_hour,
-                          rate.origin->as_of ? Json(rate.origin->as_of->text().substr(0, 7)) : Json()});
+                          rate.origin->as_of ? Json(rate.origin->as_of->month_text()) : Json()});
   }
   return table;
 }

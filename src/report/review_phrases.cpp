@@ -27,10 +27,10 @@ std::string describe_gap_so_far(const Review& review) {
   const double planned = sum.planned;
   const double by_use = sum.volume_effect();
   const double gap = by_use + by_price.value_or(0);
-  const std::string opening =
-      fmt::format("Up to {}{}, {} is {}", review.months.back().is_partial() ? "part of " : "",
-                  review.plan.resolved.calendar().name_of(review.last_month()), review.plan.name(),
-                  is_gap(gap, planned) ? show_gap(gap, planned, currency) + " plan" : "on plan");
+  const std::string opening = fmt::format(
+      "Up to {}{}, {} is {}", review.months.back().is_partial() ? "part of " : "",
+      review.plan.resolved.calendar().name_of(review.last_month()), called(review.plan.chain.front()),
+      is_gap(gap, planned) ? show_gap(gap, planned, currency) + " plan" : "on plan");
   if (!by_price) return opening + ", going by its use at the plan's prices.";
   std::vector<std::string> causes;
   for (const auto& [cause, amount] : {std::pair("use", by_use), std::pair("price", *by_price)}) {
@@ -64,11 +64,11 @@ std::string describe_advice(const Review& review, const Switching& switching) {
   const Currency currency = review.plan.resolved.currency();
   const Switch* advised = switching.advised();
   const auto how = [&](const Switch& change) {
-    return fmt::format("{} ({})", change.option->name, describe_switch(review, switching, change));
+    return fmt::format("{} ({})", called(*change.option), describe_switch(review, switching, change));
   };
   if (!switching.npv_of_staying) {
-    return fmt::format(" But {} cannot do that work, so the total is too low: {}.{}", review.plan.name(),
-                       review.obstacle,
+    return fmt::format(" But {} cannot do that work, so the total is too low: {}.{}",
+                       called(review.plan.chain.front()), review.obstacle,
                        advised != nullptr ? " The cheapest way to do it is " + how(*advised) + "." : "");
   }
   if (switching.switches.empty()) return {};
@@ -81,7 +81,7 @@ std::string describe_advice(const Review& review, const Switching& switching) {
                        best.option->name == review.plan.name() ? "Change the size of" : "Switch to",
                        how(best), currency.rounded(saving));
   } else if (is_gap(saving, *switching.npv_of_staying)) {
-    text = fmt::format(" Stay: from here on, {} would {} {} {}in present value.", best.option->name,
+    text = fmt::format(" Stay: from here on, {} would {} {} {}in present value.", called(*best.option),
                        saving > 0 ? "save only" : "cost", currency.rounded(std::abs(saving)),
                        saving > 0 ? "" : "more ");
   } else {
@@ -94,7 +94,8 @@ std::string describe_advice(const Review& review, const Switching& switching) {
 std::string describe_doubts(const Review& review, const std::vector<Switching>& by_shape) {
   const auto choice_of = [&](const Switch* advised) {
     if (advised == nullptr) return std::string("staying");
-    return advised->option->name + (advised->nodes ? " with " + show_count(*advised->nodes, "new node") : "");
+    return called(*advised->option) +
+           (advised->nodes ? " with " + show_count(*advised->nodes, "new node") : "");
   };
   const std::string advice = choice_of(by_shape.front().advised());
   std::string text;

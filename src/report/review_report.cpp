@@ -113,10 +113,10 @@ LineChart forecast_chart(const Review& review) {
 Table switches_table(const Review& review, const Switching& switching) {
   Table table{{{"Option"}, {"NPV", Shown::rounded_amount}, {"How"}}};
   if (switching.switches.empty()) return table;
-  table.rows.push_back({review.plan.name(), switching.npv_of_staying,
+  table.rows.push_back({title_of(review.plan.chain.front()), switching.npv_of_staying,
                         switching.npv_of_staying ? "stay" : "stay, but it cannot do the work"});
   for (const Switch& change : switching.switches) {
-    table.rows.push_back({change.option->name, change.npv,
+    table.rows.push_back({title_of(*change.option), change.npv,
                           change.npv ? describe_switch(review, switching, change) : change.reason});
   }
   return table;

@@ -44,7 +44,18 @@ std::string describe_rent_range(const UncertainRange& range, RentKind kind) {
                      range.origin->text());
 }
 
-std::string describe_range(const UncertainRange& range, const Currency& currency) {
+std::string title_of_range(const UncertainRange& range, const Scenario& scenario) {
+  const VariedInput& first = range.inputs.front();
+  if (range.name == "rents") return "All rents";
+  if (range.inputs.size() == 1) return capitalised(title_of(first, scenario));
+  const bool is_of_one =
+      std::ranges::all_of(range.inputs, [&](const VariedInput& one) { return one.option == first.option; });
+  const VariedInput whole{is_of_one ? first.option : "", {first.slot.key, first.slot.index}};
+  return capitalised(title_of(whole, scenario)) + (is_of_one ? ", throughout" : ", for every option");
+}
+
+std::string describe_range(const UncertainRange& range, const Scenario& scenario) {
+  const Currency currency = scenario.currency();
   if (range.rent_kind) return describe_rent_range(range, *range.rent_kind);
   const VariedInput& first = range.inputs.front();
   const bool as_values = range.effect == UncertainRange::Effect::replaces ||
@@ -58,9 +69,7 @@ std::string describe_range(const UncertainRange& range, const Currency& currency
                                                         : show_number(drawn, 3) + "x";
   };
   const Distribution& shape = range.distribution;
-  std::string text = range.origin->is_written() ? range.name : first.path;
-  if (!range.origin->is_written() && range.inputs.size() > 1)
-    text = fmt::format("every {} {}", first.option.empty() ? "point of" : "option's", first.field().path);
+  std::string text = title_of_range(range, scenario);
   text += fmt::format(": {} to {}", show(shape.low), show(shape.high));
   if (shape.shape == Distribution::Shape::uniform) text += ", evenly";
   if (shape.shape == Distribution::Shape::triangular) text += ", most likely " + show(shape.likely);
@@ -154,13 +163,13 @@ std::string risk_verdict(const Risk& risk) {
     return "No option can do this work. `gputco compare` says why.";
   const Currency currency = risk.resolved.currency();
   const OptionOdds& first = risk.options.front();
-  const std::string& name = first.contender.option->name;
+  const std::string name = called(*first.contender.option);
   std::string text = fmt::format("{} is cheapest in {} of {} draws", name, show_chance(first.cheapest),
                                  show_fixed(static_cast<double>(risk.draws)));
   if (first.cheapest_error > 0)
     text += fmt::format(" (sampling error {} points)", show_number(100 * first.cheapest_error, 1));
   if (risk.options.size() > 1 && risk.options[1].cheapest > 0)
-    text += fmt::format(", and {} in {}", risk.options[1].contender.option->name,
+    text += fmt::format(", and {} in {}", called(*risk.options[1].contender.option),
                         show_chance(risk.options[1].cheapest));
   const std::string low = currency.rounded(first.spread->p10);
   const std::string high = currency.rounded(first.spread->p90);
@@ -173,12 +182,13 @@ std::string risk_verdict(const Risk& risk) {
   };
   if (const OptionOdds& best = *std::ranges::min_element(risk.options, {}, sure_mean);
       sure_mean(best) < first.spread->mean)
-    text += fmt::format(" On average {} costs less.", best.contender.option->name);
+    text += fmt::format(" On average {} costs less.", called(*best.contender.option));
   const auto investor =
       std::ranges::find_if(risk.options, [](const OptionOdds& odds) { return odds.pays_back.has_value(); });
   if (investor == risk.options.end()) return text;
   return text + fmt::format(" {} pays back against {} within {} in {} of draws.",
-                            investor->contender.option->name, investor->contender.pays_back_against->name,
+                            called(*investor->contender.option),
+                            called(*investor->contender.pays_back_against),
                             show_span(risk.resolved.calendar().horizon_months),
                             show_chance(investor->pays_back.value()));
 }
@@ -189,7 +199,7 @@ Table odds_table(const Risk& risk) {
                                    {"Cheapest", "Mean", "P10", "P50", "P90", "Regret", "Pays back"});
   for (const OptionOdds& odds : risk.options) {
     Cells& row = table.rows.emplace_back();
-    row = {odds.contender.option->name, show_chance(odds.cheapest)};
+    row = {title_of(*odds.contender.option), show_chance(odds.cheapest)};
     for (const auto figure :
          {&NpvSpread::mean, &NpvSpread::p10, &NpvSpread::p50, &NpvSpread::p90, &NpvSpread::regret})
       row.push_back(odds.spread ? Json(currency.rounded(*odds.spread.*figure)) : Json());
@@ -205,7 +215,7 @@ Histograms histograms_of(const Risk& risk) {
     const std::string low = risk.resolved.currency().rounded(odds.spread->p10);
     const std::string high = risk.resolved.currency().rounded(odds.spread->p90);
     histograms.rows.push_back(
-        {odds.contender.option->name, odds.spread->histogram,
+        {title_of(*odds.contender.option), odds.spread->histogram,
          fmt::format("{} in four draws of five", low == high ? low : fmt::format("{} to {}", low, high))});
   }
   return histograms;
@@ -214,7 +224,7 @@ Histograms histograms_of(const Risk& risk) {
 Bullets range_notes(const Risk& risk) {
   Bullets ranges;
   for (const UncertainRange& range : risk.uncertainty.ranges) {
-    if (!is_speed_by_default(range)) ranges.items.push_back(describe_range(range, risk.resolved.currency()));
+    if (!is_speed_by_default(range)) ranges.items.push_back(describe_range(range, risk.resolved.settings()));
   }
   if (const std::vector<UncertainRange> speeds = filtered(risk.uncertainty.ranges, is_speed_by_default);
       !speeds.empty())

@@ -37,7 +37,8 @@ std::string flip_note(const Sensitivity& sensitivity, const Influence& influence
   const std::string_view beyond = flip.value > influence.current ? "above" : "below";
   const std::string where =
       fmt::format("flips {} {}", only_there ? "at" : beyond, bare_value(influence, flip.value, currency));
-  return flip.by_failure ? where + ", where " + sensitivity.cheaper()->name + " cannot do the work" : where;
+  return flip.by_failure ? where + ", where " + called(*sensitivity.cheaper()) + " cannot do the work"
+                         : where;
 }
 
 bool flips_within_range(const Influence& influence) {
@@ -118,7 +119,8 @@ Json sensitivity_json(const Sensitivity& sensitivity) {
 Blocks sensitivity_blocks(const Sensitivity& sensitivity) {
   Blocks blocks{Verdict{sensitivity_verdict(sensitivity)}};
   if (!sensitivity.influences.empty())
-    add_section(blocks, describe_workload(sensitivity.matchup.resolved), tornado_of(sensitivity));
+    add_section(blocks, describe_workload(sensitivity.matchup.resolved),
+                tornado_of(sensitivity, InputNames::paths));
   add_paragraph(blocks, ranges_note(sensitivity));
   add_paragraph(blocks, two_of_many(sensitivity.matchup.resolved));
   return blocks;
@@ -130,18 +132,19 @@ std::string sensitivity_verdict(const Sensitivity& sensitivity) {
   const Currency currency = sensitivity.matchup.resolved.currency();
   std::string text =
       sensitivity.gap == 0
-          ? fmt::format("{} and {} cost the same in present value.", sensitivity.matchup.pair()[0]->name,
-                        sensitivity.matchup.pair()[1]->name)
-          : fmt::format("{} is cheaper than {} by {} in present value.", sensitivity.cheaper()->name,
-                        sensitivity.dearer()->name, currency.rounded(std::abs(sensitivity.gap)));
+          ? fmt::format("{} and {} cost the same in present value.", called(*sensitivity.matchup.pair()[0]),
+                        called(*sensitivity.matchup.pair()[1]))
+          : fmt::format("{} is cheaper than {} by {} in present value.", called(*sensitivity.cheaper()),
+                        called(*sensitivity.dearer()), currency.rounded(std::abs(sensitivity.gap)));
   if (sensitivity.influences.empty()) return text + " No input moves that.";
   const Influence& first = sensitivity.influences.front();
-  text += " " + first.input.path + " moves that most";
+  const Scenario& scenario = sensitivity.matchup.resolved.settings();
+  text += " The " + title_of(first.input, scenario) + " moves that most";
   if (sensitivity.gap == 0) return text + ".";
   text += fmt::format(": the verdict {}.", flip_note(sensitivity, first, currency));
   std::vector<std::string> deciding;
   for (const Influence& influence : sensitivity.influences) {
-    if (flips_within_range(influence)) deciding.push_back(influence.input.path);
+    if (flips_within_range(influence)) deciding.push_back("the " + title_of(influence.input, scenario));
   }
   if (deciding.empty()) return text + " No input below flips it alone within its range.";
   const std::string which = deciding.size() > most_flips_named
@@ -150,9 +153,10 @@ std::string sensitivity_verdict(const Sensitivity& sensitivity) {
   return text + fmt::format(" Within the ranges tried, {} can flip it alone.", which);
 }
 
-Tornado tornado_of(const Sensitivity& sensitivity) {
+Tornado tornado_of(const Sensitivity& sensitivity, InputNames names) {
   const Currency currency = sensitivity.matchup.resolved.currency();
-  Tornado chart{sensitivity.matchup.pair()[0]->name, sensitivity.matchup.pair()[1]->name, sensitivity.gap};
+  Tornado chart{called(*sensitivity.matchup.pair()[0]), called(*sensitivity.matchup.pair()[1]),
+                sensitivity.gap};
   for (const Influence& one : sensitivity.influences) {
     const auto end = [&](const Influence::End& at) {
       return Tornado::End{bare_value(one, at.value, currency), at.gap};
@@ -161,12 +165,16 @@ Tornado tornado_of(const Sensitivity& sensitivity) {
     for (const Influence::End* at : {&one.low, &one.high}) {
       const bool said = one.flip && one.flip->by_failure && at->unable == std::vector{sensitivity.cheaper()};
       if (!at->gap && !said)
-        note += fmt::format("; {} cannot do the work at {}", listed(mapped(at->unable, &Option::name)),
+        note += fmt::format("; {} cannot do the work at {}",
+                            listed(mapped(at->unable, [](const Option* option) { return called(*option); })),
                             end(*at).value);
     }
-    chart.bars.push_back({fmt::format("{}{} (now {})", one.input.path, one.own_range ? "*" : "",
-                                      bare_value(one, one.current, currency)),
-                          end(one.low), end(one.high), note});
+    const std::string name = names == InputNames::paths
+                                 ? one.input.path
+                                 : capitalised(title_of(one.input, sensitivity.matchup.resolved.settings()));
+    chart.bars.push_back(
+        {fmt::format("{}{} (now {})", name, one.own_range ? "*" : "", bare_value(one, one.current, currency)),
+         end(one.low), end(one.high), note});
   }
   return chart;
 }

@@ -20,7 +20,7 @@ std::string describe_nothing_bought(const Spending& spending, const Currency& cu
       spending.passed_over, {},
       [](const UnaffordableFleet& one) { return std::pair(!one.least_capital, one.least_capital); });
   return fmt::format("{} buys no hardware that can do the work. The nearest is {}: {}.",
-                     currency.rounded(spending.amount), nearest.option->name, nearest.reason);
+                     currency.rounded(spending.amount), called(*nearest.option), nearest.reason);
 }
 
 std::string describe_shortfalls(const Plan& plan, const AffordableFleet& best) {
@@ -60,7 +60,7 @@ Bullets spending_notes(const Plan& plan) {
   if (plan.price.value().pays_for_overflow) parts.emplace_back("rent while it is not in service");
   Bullets notes{{fmt::format(
       "Capital counts nodes, spares, fabric, capital items and sales tax. With {}, {} costs {} over {}.",
-      listed(parts), option.name, currency.rounded(plan.price.value().total),
+      listed(parts), called(option), currency.rounded(plan.price.value().total),
       show_span(plan.resolved.calendar().horizon_months))}};
   if (option.terms.text("gpu") != top.text("workload.gpu")) {
     notes.items.push_back(fmt::format(
@@ -69,7 +69,7 @@ Bullets spending_notes(const Plan& plan) {
   }
   for (const UnaffordableFleet& fleet : spending.passed_over) {
     if (!plan.resolved.settings().drawn_from_catalog)
-      notes.items.push_back(fmt::format("{} is passed over: {}.", fleet.option->name, fleet.reason));
+      notes.items.push_back(fmt::format("{} is passed over: {}.", called(*fleet.option), fleet.reason));
   }
   notes.items.push_back(
       fmt::format("Waits are those of the whole log, replayed at the demand of the busiest month. `gputco "
@@ -89,7 +89,7 @@ std::string spending_verdict(const Plan& plan) {
   const std::string text = fmt::format(
       "For {}, the shortest waits come from {} of {} ({} x {}): {}. That takes {} of capital, and {} a year "
       "to run.",
-      currency.rounded(spending.amount), show_count(best.nodes, "node"), name_with_label(*best.option),
+      currency.rounded(spending.amount), show_count(best.nodes, "node"), called(*best.option),
       show_number(best.gpus), short_gpu_name(best.option->terms.text("gpu")), describe_waits(best.waits),
       currency.rounded(best.capital), currency.rounded(best.yearly_running_cost));
   return text + (plan.has_suspect_price ? " But its price is suspect, so check that first." : "") +

@@ -12,9 +12,6 @@
 namespace gputco {
 namespace {
 
-/// No input of a forecast is known to within this share, so a smaller lead decides nothing.
-constexpr double near_tie = 0.02;
-
 std::string_view role_of(const Outcome& other, const Outcome& winner) {
   if (other.option->is(procured::cloud) == winner.option->is(procured::cloud)) return "the next cheapest";
   return other.option->is(procured::cloud) ? "the cheapest rental" : "the cheapest way to own";
@@ -23,9 +20,9 @@ std::string_view role_of(const Outcome& other, const Outcome& winner) {
 std::string margin(const Currency& currency, const Outcome& winner, const Outcome& other) {
   const double npv = other.price.value().npv;
   const double saving = npv - winner.price.value().npv;
-  if (!is_money(saving)) return fmt::format("It costs the same as {}.", other.option->name);
+  if (!is_money(saving)) return fmt::format("It costs the same as {}.", called(*other.option));
   return fmt::format("In present value that is {}{} less than {}, {}.", currency.rounded(saving),
-                     npv > 0 ? " (" + show_share(saving / npv, 2) + ")" : "", other.option->name,
+                     npv > 0 ? " (" + show_share(saving / npv, 2) + ")" : "", called(*other.option),
                      role_of(other, winner));
 }
 
@@ -34,19 +31,50 @@ std::string fabric_caveat(const Comparison& comparison) {
   if (unfit == nullptr) return {};
   const std::string job = show_number(comparison.largest_job);
   std::string text = fmt::format("{} {}: it suits separate jobs, not one job across {} GPUs.",
-                                 unfit->option->name, fabric_shortfall(*unfit->option), job);
+                                 called(*unfit->option), fabric_shortfall(*unfit->option), job);
   if (const Outcome* sound = comparison.ranking.cheapest(
           [](const Outcome& one) { return one.option->is(procured::hourly) && !one.lacks_fabric; })) {
     text +=
-        fmt::format(" By the hour, the cheapest with a fabric is {}, at an NPV of {}.", sound->option->name,
-                    comparison.resolved.currency().rounded(sound->price.value().npv));
+        fmt::format(" By the hour, the cheapest with a fabric is {}, at an NPV of {}.",
+                    called(*sound->option), comparison.resolved.currency().rounded(sound->price.value().npv));
   }
   if (comparison.resolved.settings().drawn_from_catalog)
     text += fmt::format(" --gpus-per-job {} ranks only what can run such a job.", job);
   return text;
 }
 
-/// Owning wins too easily where the requirements rule out its strongest rivals for want of facts about them.
+std::string typical_price_caveat(const Option& winner) {
+  return has_typical_price(winner)
+             ? "That rent is the median of published contracts, and no one's offer: get quotes."
+             : "";
+}
+
+std::string suspect_price_caveat(const Ranking& ranking) {
+  if (!ranking.cheapest()->has_suspect_price) return {};
+  const Outcome* sound = ranking.cheapest([](const Outcome& one) { return !one.has_suspect_price; });
+  return " But its price is suspect, so check it first" +
+         (sound != nullptr ? "; without it, " + called(*sound->option) + " is cheapest." : ".");
+}
+
+std::string speed_caveat(const Comparison& comparison, const Outcome& winner) {
+  const Section& terms = winner.option->terms;
+  const std::string_view reference = comparison.resolved.top().text("workload.gpu");
+  if (!terms.has("speed") || terms.is_written("speed") || terms.text("gpu") == reference) return {};
+  const Origin& origin = *terms.find("speed")->origin;
+  std::string text = fmt::format(
+      "This counts one {} as {} x {}{}; measure your own job before you commit.", terms.text("gpu"),
+      show_number(terms.number("speed"), 3), reference,
+      origin.is_estimate || origin.kind == Origin::Kind::derived ? ", an estimate" : ", from benchmarks");
+  if (const Outcome* same = comparison.ranking.cheapest(
+          [&](const Outcome& one) { return one.option->terms.text("gpu") == reference; })) {
+    text += fmt::format(" With {} itself, {} is cheapest, at an NPV of {}.", reference, called(*same->option),
+                        comparison.resolved.currency().rounded(same->price.value().npv));
+  }
+  return text;
+}
+
+}  // namespace
+
 std::string no_rental_caveat(const Comparison& comparison) {
   const Scenario& scenario = comparison.resolved.settings();
   const Ranking& ranking = comparison.ranking;
@@ -64,38 +92,6 @@ std::string no_rental_caveat(const Comparison& comparison) {
       lacks_rentals ? "rental" : "typical contract");
 }
 
-std::string typical_price_caveat(const Option& winner) {
-  return has_typical_price(winner)
-             ? "That rent is the median of published contracts, and no one's offer: get quotes."
-             : "";
-}
-
-std::string suspect_price_caveat(const Ranking& ranking) {
-  if (!ranking.cheapest()->has_suspect_price) return {};
-  const Outcome* sound = ranking.cheapest([](const Outcome& one) { return !one.has_suspect_price; });
-  return " But its price is suspect, so check it first" +
-         (sound != nullptr ? "; without it, " + sound->option->name + " is cheapest." : ".");
-}
-
-std::string speed_caveat(const Comparison& comparison, const Outcome& winner) {
-  const Section& terms = winner.option->terms;
-  const std::string_view reference = comparison.resolved.top().text("workload.gpu");
-  if (!terms.has("speed") || terms.is_written("speed") || terms.text("gpu") == reference) return {};
-  const Origin& origin = *terms.find("speed")->origin;
-  std::string text = fmt::format(
-      "This counts one {} as {} x {}{}; measure your own job before you commit.", terms.text("gpu"),
-      show_number(terms.number("speed"), 3), reference,
-      origin.is_estimate || origin.kind == Origin::Kind::derived ? ", an estimate" : ", from benchmarks");
-  if (const Outcome* same = comparison.ranking.cheapest(
-          [&](const Outcome& one) { return one.option->terms.text("gpu") == reference; })) {
-    text += fmt::format(" With {} itself, {} is cheapest, at an NPV of {}.", reference, same->option->name,
-                        comparison.resolved.currency().rounded(same->price.value().npv));
-  }
-  return text;
-}
-
-}  // namespace
-
 std::string verdict_text(const Comparison& comparison) {
   const Ranking& ranking = comparison.ranking;
   const Outcome* winner = ranking.cheapest();
@@ -108,7 +104,7 @@ std::string verdict_text(const Comparison& comparison) {
                                      : "the only option that can do the work";
   std::string text =
       no_rental_caveat(comparison) +
-      fmt::format("{} is {}: {}, for {} over {}.{}", name_with_label(*winner->option),
+      fmt::format("{} is {}: {}, for {} over {}.{}", called(*winner->option),
                   second != nullptr ? "cheapest" : alone, describe(*winner, comparison.resolved.calendar()),
                   currency.rounded(price.total), show_span(comparison.resolved.calendar().horizon_months),
                   suspect_price_caveat(ranking));
@@ -118,7 +114,7 @@ std::string verdict_text(const Comparison& comparison) {
 
   text += " " + margin(currency, *winner, *ranking.rival());
   if (second != ranking.rival())
-    text += fmt::format(" Next is {}, {} dearer.", second->option->name,
+    text += fmt::format(" Next is {}, {} dearer.", called(*second->option),
                         currency.rounded(second->price.value().npv - price.npv));
   if (second->price.value().npv < price.npv * (1 + near_tie))
     text += " That is too close to call on cost alone.";

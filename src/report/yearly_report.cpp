@@ -11,21 +11,8 @@
 namespace gputco {
 namespace {
 
-struct YearFigure {
-  std::string_view key;
-  std::string_view label;
-  double Year::* value;
-};
 using YearFigures = std::span<const YearFigure>;
 
-constexpr auto cash_figures =
-    std::to_array<YearFigure>({{"capex", "Capex", &Year::capex},
-                               {"opex", "Opex", &Year::opex_paid},
-                               {"loan", "Loan", &Year::loan},
-                               {"sales", "Sales", &Year::sales},
-                               {"forgone_sale", "Forgone sale", &Year::forgone_sale},
-                               {"tax", "Tax", &Year::tax},
-                               {"total", "Total", &Year::cash}});
 constexpr auto book_figures =
     std::to_array<YearFigure>({{"opex", "Opex", &Year::opex},
                                {"depreciation", "Depreciation", &Year::depreciation},
@@ -98,6 +85,21 @@ std::vector<std::string> year_notes(const std::vector<Year>& years) {
 
 }  // namespace
 
+std::string title_of(const Year& year, const Calendar& calendar) {
+  if (year.number == 0) return "On signing";
+  const int last_year = (year.last_month + 11) / 12;
+  const bool is_whole = year.last_month % 12 == 0;
+  if (!calendar.start) {
+    if (!is_whole) return fmt::format("Months {} to {}", year.first_month, year.last_month);
+    return last_year > year.number ? fmt::format("Years {} to {}", year.number, last_year)
+                                   : fmt::format("Year {}", year.number);
+  }
+  if (is_whole && last_year == year.number && calendar.start->month() == 1)
+    return std::to_string(calendar.start->year() + year.number - 1);
+  const std::string first = calendar.name_of(year.first_month);
+  return year.first_month == year.last_month ? first : first + " to " + calendar.name_of(year.last_month);
+}
+
 Json years_data(const std::vector<Year>& years) {
   Json list = Json::list();
   for (const Year& year : years) {
@@ -141,7 +143,7 @@ void add_yearly_tables(std::span<const Outcome> outcomes, const Calendar& calend
     add_year_rows(books, years, book_figures, true);
     add_year_rows(books, years, closing_figures, false);
 
-    add_section(blocks, outcome.option->name + ", year by year", std::move(cash));
+    add_section(blocks, title_of(*outcome.option) + ", year by year", std::move(cash));
     std::vector<std::string> notes = year_notes(years);
     if (calendar.start) notes.insert(notes.begin(), fmt::format("Year 1 begins in {}.", calendar.name_of(1)));
     if (std::ranges::all_of(years, [](const Year& year) {

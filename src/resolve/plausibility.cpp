@@ -60,7 +60,7 @@ double least_usual(const UsualRange& range, const Option& option, const Catalog&
   const Gpu* gpu = catalog.find_gpu(option.terms.text("gpu"));
   if (gpu == nullptr) return range.least;
   if (range.key == Key("price_per_node")) return gpu->link_gb_per_s.value_or(0) > 0 ? 500 : range.least;
-  if (!range.key.field().path.starts_with("price_per")) return range.least;
+  if (!range.key.field().is_price()) return range.least;
   if (option.terms.has("upfront_per_node")) return 0;
   std::optional<double> cheapest;
   for (const Offer& offer : catalog.offers()) {
@@ -88,13 +88,12 @@ void warn_of_slip(const Scenario& scenario, const UsualRange& range, const Optio
     const Setting& setting = *point;
     const double rate = setting.field().type.kind == ValueKind::money ? rough_rate(scenario, catalog) : 1;
     const bool prepaid = option.terms.has("upfront_per_node");
-    if (rate == 0 || (setting.number() == 0 && (prepaid || !setting.field().path.starts_with("price_per"))))
-      continue;
+    if (rate == 0 || (setting.number() == 0 && (prepaid || !setting.field().is_price()))) continue;
     const double value = setting.number() / rate / (range.per_gpu ? option.terms.number("gpus_per_node") : 1);
     const double least = least_usual(range, option, catalog);
     const bool low = value < least;
     if (!low && value <= range.most) continue;
-    if (low && setting.field().path.starts_with("price_per")) whole.has_suspect_price = true;
+    if (low && setting.field().is_price()) whole.has_suspect_price = true;
     warn(whole.warnings, "implausible_value",
          fmt::format("{}: {}{} is {}, which is unusually {}. {}", setting.origin->text(), option.prefix(),
                      setting.path(), show_setting(setting, scenario.currency()), low ? "low" : "high",

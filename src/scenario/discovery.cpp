@@ -104,12 +104,14 @@ FoundScenarios find_scenarios(const std::vector<CandidateFile>& candidates, File
   const std::vector<Inspection> inspections =
       mapped(candidates, [&](const CandidateFile& candidate) { return inspect(candidate, files); });
   std::set<std::string> extended;
-  std::set<std::string> baselines;
+  // An approved copy has the name of the scenario that it is of. A file of another name is another team, and
+  // counts.
+  std::set<std::pair<std::string, std::string>> baselines;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     for (const std::string& file : inspections[i].extended) extended.insert(real_path(file));
     const std::string& baseline = inspections[i].baseline;
     if (!baseline.empty() && real_path(baseline) != real_path(candidates[i].path))
-      baselines.insert(real_path(baseline));
+      baselines.emplace(real_path(baseline), inspections[i].name);
   }
   using Reason = PassedOverFile::Reason;
   FoundScenarios found;
@@ -119,7 +121,7 @@ FoundScenarios find_scenarios(const std::vector<CandidateFile>& candidates, File
     // cost.
     if (extended.contains(real_path(file)) && !inspections[i].has_demand) {
       found.passed_over.push_back({file, Reason::shared_settings});
-    } else if (!is_named && baselines.contains(real_path(file))) {
+    } else if (!is_named && baselines.contains({real_path(file), inspections[i].name})) {
       found.passed_over.push_back({file, Reason::baseline});
     } else if (!inspections[i].is_scenario) {
       found.passed_over.push_back({file, Reason::no_scenario});

@@ -67,8 +67,9 @@ bool is_restated(const Section& own, const Setting& shared) {
 
 class Heir {
  public:
-  Heir(const Scenario& own, std::optional<Currency> shared_currency, Problems& problems)
-      : own_(&own), shared_currency_(std::move(shared_currency)), problems_(&problems) {}
+  Heir(const Scenario& own, const Scenario& shared, std::optional<Currency> shared_currency,
+       Problems& problems)
+      : own_(&own), shared_(&shared), shared_currency_(std::move(shared_currency)), problems_(&problems) {}
 
   [[nodiscard]] Section merged(const Section& own, const Section& shared, const std::string& prefix) const {
     Section section;
@@ -91,7 +92,9 @@ class Heir {
                                    in_quotes(option.name), option.where.text()),
                        "rename one of the two");
       }
-      option.terms = merged(restated != nullptr ? restated->terms : Section(), option.terms, option.prefix());
+      const Section own_terms = restated != nullptr ? restated->terms : Section();
+      keep_gpu_of_price(own_terms, option);
+      option.terms = merged(own_terms, option.terms, option.prefix());
       if (restated != nullptr) option.where = restated->where;
     }
     for (const Option& option : own) {
@@ -101,6 +104,20 @@ class Heir {
   }
 
  private:
+  /// An option that names no GPU has its file's reference GPU. Its price stays that GPU's under another
+  /// reference.
+  void keep_gpu_of_price(const Section& own, Option& shared) const {
+    const Setting* reference = shared_->top.find("workload.gpu");
+    const auto is_inherited_price = [&](const Setting& one) {
+      return one.field().is_price() && !is_restated(own, one);
+    };
+    if (reference == nullptr || shared.terms.has("gpu") || !shared.catalog_entry().empty() ||
+        std::ranges::none_of(shared.terms.settings(), is_inherited_price))
+      return;
+    if (own.has("gpu") || (own_->top.has("workload.gpu") && !own_->top.agrees_with(*reference)))
+      shared.terms.add(text_setting("gpu", reference->text, reference->origin));
+  }
+
   void refuse_unlike_currency(const Setting& setting, const std::string& prefix) const {
     if (!shared_currency_ || !(setting.is_amount() || setting.key == Key("exchange_rate"))) return;
     problems_->add(setting.origin->where,
@@ -111,13 +128,14 @@ class Heir {
 
   void refuse_price_of_another_machine(const Section& own, const Section& shared, const Setting& price,
                                        const std::string& prefix) const {
-    const bool is_of_node = price.key == Key("price_per_node_hour") || price.key == Key("price_per_node");
-    if (!is_of_node && price.key != Key("price_per_gpu_hour")) return;
+    if (!price.field().is_price()) return;
     for (const Key key :
          {Key("offer"), Key("system"), Key("device"), Key("gpu"), Key("pricing"), Key("gpus_per_node")}) {
       const Setting* restated = own.find(key);
-      if (restated == nullptr || !shared.has(key) || shared.agrees_with(*restated)) continue;
-      if (key == Key("gpus_per_node") && !is_of_node) continue;
+      if (restated == nullptr || shared.agrees_with(*restated)) continue;
+      const bool leaves_on_demand = key == Key("pricing") && restated->text != "on-demand";
+      if (!shared.has(key) && !leaves_on_demand) continue;
+      if (key == Key("gpus_per_node") && price.key == Key("price_per_gpu_hour")) continue;
       problems_->add(restated->origin->where,
                      fmt::format("{}{} is changed here, but the price at {} is for the one before", prefix,
                                  restated->path(), price.origin->text()),
@@ -126,6 +144,7 @@ class Heir {
   }
 
   const Scenario* own_;
+  const Scenario* shared_;
   std::optional<Currency> shared_currency_;
   Problems* problems_;
 };
@@ -165,7 +184,7 @@ std::vector<Document> with_extended_files(const Document& document, Files& files
 void inherit(Scenario& own, const Scenario& shared, const std::optional<Currency>& shared_currency,
              Problems& problems) {
   lay_over_shared_catalogs(own, shared);
-  const Heir heir(own, shared_currency, problems);
+  const Heir heir(own, shared, shared_currency, problems);
   own.top = heir.merged(own.top, shared.top, "");
   std::vector<Option> options = heir.merged(own.options, shared.options);
   own.committed = heir.merged(own.committed, shared.committed);

@@ -46,11 +46,18 @@ struct Field {
   ValueType type;
   std::optional<double> standard;  ///< Its value when it is neither written nor supplied by the catalog.
   std::string_view help;
+  /// What people call it, as in "the ... rises". "{}" stands for the item of a list. Every number that costs
+  /// depend on has one.
+  std::string_view title;
 
   [[nodiscard]] constexpr bool of_option() const { return applies_to.bits != 0; }
   [[nodiscard]] constexpr bool is_numeric() const { return type.kind <= ValueKind::share; }
   [[nodiscard]] constexpr bool is_whole() const {
     return type.kind == ValueKind::whole || type.kind == ValueKind::months;
+  }
+  /// Whether it is an option's main price: its rent, or the price of its node.
+  [[nodiscard]] constexpr bool is_price() const {
+    return path == "price_per_node" || path == "price_per_node_hour" || path == "price_per_gpu_hour";
   }
   [[nodiscard]] constexpr bool names_files() const {
     return type.kind == ValueKind::list && type.unit == "files";

@@ -28,6 +28,9 @@ class Section {
   [[nodiscard]] double greatest(Key key) const;
   [[nodiscard]] bool has(Key key, std::size_t index = 0) const { return find(key, index) != nullptr; }
   [[nodiscard]] bool is_written(Key key) const;
+  [[nodiscard]] bool is_from_flag(Key key) const {
+    return has(key) && find(key)->origin->kind == Origin::Kind::flag;
+  }
   /// Whether it has this setting's key, with the same value.
   [[nodiscard]] bool agrees_with(const Setting& setting) const;
   /// The first setting within the group, or null.

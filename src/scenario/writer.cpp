@@ -46,6 +46,22 @@ std::string text_of(const Setting& setting) {
   return contains(number, ".") ? number : replaced(number, "e", ".0e");
 }
 
+bool is_stated_in_file(const Setting& setting, const Option& option, const Scenario& scenario) {
+  // These pick the catalog's row, which might otherwise be another.
+  const bool picks = setting.key == Key("term_months") || setting.key == Key("region") ||
+                     setting.key == Key("pricing") || setting.key == Key("offer") ||
+                     setting.key == Key("system") || setting.key == Key("device");
+  const bool chosen = setting.key == Key("type") || setting.key == Key("nodes") ||
+                      setting.key == Key("overflow") || setting.key == Key("rank") ||
+                      setting.key == Key("cluster.shared") || setting.key == Key("from") ||
+                      setting.key == Key("order_month") || setting.key == Key("lead_time_months") ||
+                      (setting.key == Key("renew") && !option.is_committed);
+  // Only an option that is drawn from the catalog is scaled to a job whose size is not stated.
+  const bool scaled = scenario.drawn_from_catalog && (setting.key == Key("availability") ||
+                                                      setting.key == Key("hours_between_interruptions"));
+  return setting.origin->is_written() || picks || chosen || scaled;
+}
+
 class ScenarioWriter {
  public:
   ScenarioWriter(const Scenario& scenario, const std::string& path)
@@ -71,20 +87,7 @@ class ScenarioWriter {
   void add_option(const Option& option) {
     Node& node = member_of(member_of(root_, option.is_committed ? "committed" : "options"), option.name);
     for (const Setting& setting : option.terms.settings()) {
-      // These pick the catalog's row, which might otherwise be another.
-      const bool picks = setting.key == Key("term_months") || setting.key == Key("region") ||
-                         setting.key == Key("pricing") || setting.key == Key("offer") ||
-                         setting.key == Key("system") || setting.key == Key("device");
-      const bool chosen = setting.key == Key("type") || setting.key == Key("nodes") ||
-                          setting.key == Key("overflow") || setting.key == Key("rank") ||
-                          setting.key == Key("cluster.shared") || setting.key == Key("from") ||
-                          setting.key == Key("order_month") || setting.key == Key("lead_time_months") ||
-                          (setting.key == Key("renew") && !option.is_committed);
-      // Only an option that is drawn from the catalog is scaled to a job whose size is not stated.
-      const bool scaled =
-          scenario_->drawn_from_catalog &&
-          (setting.key == Key("availability") || setting.key == Key("hours_between_interruptions"));
-      if (setting.origin->is_written() || picks || chosen || scaled) add(node, setting);
+      if (is_stated_in_file(setting, option, *scenario_)) add(node, setting);
     }
     // A flag may have taken a purchase out of the middle of the list.
     if (option.has_purchases())
@@ -124,6 +127,16 @@ class ScenarioWriter {
 };
 
 }  // namespace
+
+Option as_written(const Option& option, const Scenario& scenario) {
+  Option written{.name = option.name, .where = option.where, .is_committed = option.is_committed};
+  for (Setting setting : option.terms.settings()) {
+    if (!is_stated_in_file(setting, option, scenario)) continue;
+    if (!setting.origin->is_written()) setting.origin = written_at(scenario.where);
+    written.terms.add(std::move(setting));
+  }
+  return written;
+}
 
 std::string scenario_text(const Scenario& scenario, const std::string& path,
                           const std::vector<std::string>& catalogs) {

@@ -133,6 +133,17 @@ TEST_CASE("No amount is taken over into another currency, nor a price for anothe
                  "restate the price"));
 }
 
+TEST_CASE("A shared price stays that of the shared GPU and pricing") {
+  // The team's work is in B200-hours, and takes more than as many hours of the H100s that the price is for.
+  const Json rent = option(run_json({"compare", Team("workload: {gpu: B200, gpus: 8}").file}), "rent");
+  CHECK(rent.at("gpu") == "H100-SXM");
+  CHECK(line(rent, "compute") > 1.5 * 2 * team_gpu_hours);
+  CHECK(Team("workload: {gpu: B200, gpus: 8}\noptions: {rent: {price_per_gpu_hour: 5}}").total() ==
+        cents((5 * team_gpu_hours) + 30));
+  CHECK(contains(Team("workload: {gpus: 8}\noptions: {rent: {gpu: B200}}").error(), "restate the price"));
+  CHECK(contains(Team("workload: {gpus: 8}\noptions: {rent: {pricing: spot}}").error(), "restate the price"));
+}
+
 TEST_CASE("A company's discount on a price from another file warns that it may be taken twice") {
   const std::string company =
       "workload: {gpu: H100, gpus: 8, utilization: 50%}\n"

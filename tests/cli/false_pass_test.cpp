@@ -182,6 +182,7 @@ TEST_CASE("A strict gate fails on warnings and on limits that only warn, except 
   CHECK(status(stale, old, {"--strict"}) == 1);
   CHECK(status(stale + "budget: {strict: true}\n", old, {}) == 1);
   CHECK(status(stale, old, {"--strict", "--allow", "stale-price"}) == 0);
+  CHECK(status(stale + "budget: {allow: stale_price}\n", old, {"--strict", "--allow", "left_out"}) == 0);
   CHECK(status(rental_at_two, old, {"--strict"}) == 0);
   CHECK(status(rental_at_two, {"--max-total", "1", "--warn", "all"}, {"--strict"}) == 1);
 }

@@ -86,6 +86,7 @@ class Teams(GitTest):
         self.check()
         self.assertEqual(self.rows["a.yaml"]["old_total"], 32 * 8760)
         self.assertNotEqual(self.rows["a.yaml"]["change"], 0)
+        self.assertIn("lock_lost", self.codes)
 
     def test_a_limit_that_is_loosened_is_listed_and_fails_a_strict_gate(self):
         self.check("--strict", "--max-increase", "0%")
@@ -135,12 +136,40 @@ class Teams(GitTest):
         self.check(ref="HEAD")
         self.assertEqual(self.codes, ["baseline_unreadable"])
         self.check("--max-increase", "10%", ref="HEAD", status=1)
+        self.check("--max-increase", "10%", "--strict", "--allow", "max_increase,baseline_unreadable", ref="HEAD")
 
     def test_a_fleet_that_every_team_takes_over_warns(self):
         signed = "committed: {signed: {type: cloud, pricing: reserved, nodes: 1, price_per_gpu_hour: 2, term_months: 12}}\n"
         self.write({"company.yaml": COMPANY + signed})
         self.check()
-        self.assertIn("fleet_counted_twice", self.codes)
+        self.assertIn("counted_twice", self.codes)
+
+    def test_credits_or_years_that_do_not_add_up_are_not_held_against_a_limit(self):
+        for files, code in [({"company.yaml": COMPANY.replace("hour: 2", "hour: 2, credits: 10k")}, "counted_twice"),
+                            ({"company.yaml": COMPANY + "start: 2027-01\n", "teams/a.yaml": team(1, "start: 2026-01\n")},
+                             "unlike_horizons")]:
+            self.write(files)
+            self.gputco("check", "teams", "--max-company-total", "9M", status=2)
+            self.check("--max-company-total", "9M", "--allow", code)
+            self.assertEqual(self.codes, [code])
+
+    def test_a_team_cannot_soften_the_jobs_limits(self):
+        for budget in ["{warn: all}", "{baseline: a.yaml, max_increase: 10%}"]:
+            self.write({"teams/a.yaml": team(2, f"budget: {budget}\n")})
+            self.check("--max-increase", "10%", status=1)
+            self.check("--strict", status=1)
+        self.write({"teams/a.yaml": team(1, "budget: {max_total: 9M, allow: limit_loosened}\n")})
+        self.gputco("check", "teams", "--baseline-ref", "base", "--strict", status=2)
+
+    def test_a_scenario_cannot_slip_out_of_the_gate(self):
+        self.write({"teams/d.yaml": team(4, "name: Other\nbudget: {baseline: c.yaml, max_increase: 10%}\n")})
+        self.assertEqual(self.check()["company"]["total"], 11 * A_GPU)
+        self.write({"teams/d.yaml": None, "teams/c.yaml": ""})
+        self.check()
+        self.assertEqual(self.codes, ["no_longer_checked"])
+        self.write({"teams/c.yaml": None, "teams/d.yaml": team(8, "name: Other\n")})
+        self.check("--max-increase", "10%")
+        self.assertEqual(self.codes, ["possible_renaming"])
 
     def test_what_git_cannot_give_is_an_error(self):
         self.assertIn("git fetch", self.gputco("check", "teams", "--baseline-ref", "origin/main", status=2).stderr)

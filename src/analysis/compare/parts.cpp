@@ -26,20 +26,35 @@ ChainPart part_of(const Costing& link, Pricer& pricer) {
   if (!link.option->is_committed)
     part.capital = values.value(link.capital) - (link.overflow ? values.value(link.overflow->capital) : 0);
   part.orders = mapped(link.orders, [&](const Order<Formula>& order) {
-    return Order<double>{order.way,
-                         values.value(order.month),
-                         values.value(order.nodes),
-                         values.value(order.commits),
-                         order.catalog_entry,
-                         order.term_months,
-                         order.renews,
-                         order.is_renewal};
+    return Order<double>{
+        order.way,
+        values.value(order.month),
+        values.value(order.nodes),
+        values.value(order.commits),
+        order.catalog_entry,
+        order.term_months,
+        order.renews,
+        order.is_renewal,
+        order.gpu.empty() ? std::string(pricer.shared().resolved.top().text("workload.gpu")) : order.gpu,
+        values.value(order.gpus_per_node)};
   });
   std::ranges::stable_sort(part.orders, {}, &Order<double>::month);
   return part;
 }
 
 }  // namespace
+
+std::vector<PlanStep> steps_in(const Chain& chain) {
+  std::vector<PlanStep> steps;
+  for (const ChainPart& part : chain.parts) {
+    if (part.option->is_committed) continue;
+    for (const Order<double>& order : part.orders) steps.push_back({part.option, order});
+  }
+  std::ranges::stable_sort(steps, {}, [](const PlanStep& step) {
+    return std::pair(step.order.way != Acquisition::keep, step.signed_in());
+  });
+  return steps;
+}
 
 Chain chain_of(Pricer& pricer) {
   return {mapped(pricer.costing().links(), [&](const Costing* link) { return part_of(*link, pricer); }),

@@ -34,6 +34,19 @@ struct Chain {
   }
 };
 
+/// One thing to order, sign or keep.
+struct PlanStep {
+  const Option* option = nullptr;
+  Order<double> order;
+
+  [[nodiscard]] int signed_in() const {
+    return static_cast<int>(order.month) - (order.way == Acquisition::reserve ? 1 : 0);
+  }
+};
+
+/// Without what is committed already. They are in the order of signing, but first any nodes that are kept.
+[[nodiscard]] std::vector<PlanStep> steps_in(const Chain& chain);
+
 [[nodiscard]] Chain chain_of(Pricer& pricer);
 
 }  // namespace gputco

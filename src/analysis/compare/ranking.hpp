@@ -5,6 +5,9 @@
 
 namespace gputco {
 
+/// No input of a forecast is known to within this share, so a smaller lead decides nothing.
+inline constexpr double near_tie = 0.02;
+
 struct Ranking {
   std::vector<Outcome> outcomes;  ///< By NPV, then those that cannot do the work.
   std::size_t unlisted = 0;       ///< Options from the catalog that did not make the shortlist.

@@ -17,12 +17,7 @@ Formula carried(const Flow& flow) {
 
 class YearFiller {
  public:
-  explicit YearFiller(Evaluator& values) : values_(&values), years_(1) {
-    const int horizon = values.horizon_months();
-    for (int first = 1; first <= horizon; first += 12)
-      years_.push_back(
-          {.number = (first / 12) + 1, .first_month = first, .last_month = std::min(first + 11, horizon)});
-  }
+  explicit YearFiller(Evaluator& values) : values_(&values), years_(empty_years(values.horizon_months())) {}
 
   void sum(double Year::* figure, const Formula& amount) {
     const CashFlow amounts = values_->by_month(amount);
@@ -51,6 +46,26 @@ class YearFiller {
 
 }  // namespace
 
+std::vector<Year> empty_years(int horizon_months) {
+  std::vector<Year> years(1);
+  for (int first = 1; first <= horizon_months; first += 12)
+    years.push_back({.number = (first / 12) + 1,
+                     .first_month = first,
+                     .last_month = std::min(first + 11, horizon_months)});
+  return years;
+}
+
+std::vector<std::pair<double Year::*, Formula>> cash_by_kind(const Pricer& pricer) {
+  const auto cash_of = [&](FlowKind kind) { return pricer.costing().sum_of(kind).cash; };
+  return {{&Year::capex, cash_of(FlowKind::asset)},
+          {&Year::opex_paid, cash_of(FlowKind::operating)},
+          {&Year::loan, cash_of(FlowKind::loan)},
+          {&Year::sales, cash_of(FlowKind::sale)},
+          {&Year::forgone_sale, cash_of(FlowKind::forgone_sale)},
+          {&Year::tax, pricer.totals().tax},
+          {&Year::cash, pricer.totals().cash}};
+}
+
 std::vector<Year> years_of(Pricer pricer) {
   const Costing& costing = pricer.costing();
   const Flow operating = costing.sum_of(FlowKind::operating);
@@ -61,13 +76,7 @@ std::vector<Year> years_of(Pricer pricer) {
   const Totals& totals = pricer.totals();
 
   YearFiller filler(pricer.values());
-  filler.sum(&Year::capex, assets.cash);
-  filler.sum(&Year::opex_paid, operating.cash);
-  filler.sum(&Year::loan, loans.cash);
-  filler.sum(&Year::sales, sales.cash);
-  filler.sum(&Year::forgone_sale, forgone.cash);
-  filler.sum(&Year::tax, totals.tax);
-  filler.sum(&Year::cash, totals.cash);
+  for (const auto& [figure, cash] : cash_by_kind(pricer)) filler.sum(figure, cash);
   filler.sum(&Year::opex, operating.deductible);
   filler.sum(&Year::depreciation, assets.deductible);
   filler.sum(&Year::interest, loans.deductible);

@@ -37,6 +37,11 @@ struct Year {
   [[nodiscard]] bool is_part() const { return number > 0 && last_month - first_month < 11; }
 };
 
+/// Month 0, then each year, with no figures.
+[[nodiscard]] std::vector<Year> empty_years(int horizon_months);
+/// The monthly formula behind each of a year's cash figures.
+[[nodiscard]] std::vector<std::pair<double Year::*, Formula>> cash_by_kind(const Pricer& pricer);
+
 /// Month 0, then each year. Over all of them, `cash` and `expense` each sum to the option's total. The option
 /// must be able to do the work.
 [[nodiscard]] std::vector<Year> years_of(Pricer pricer);

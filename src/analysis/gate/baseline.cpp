@@ -12,7 +12,7 @@ std::string option_in_use_before(const Scenario* before, const std::vector<std::
   const Setting* named = scenario.top.find("budget.option");
   std::array choices{std::string(before != nullptr ? before->top.text("budget.option") : ""),
                      named != nullptr ? named->text : now.option().name};
-  if (named != nullptr && named->origin->kind == Origin::Kind::flag) std::ranges::reverse(choices);
+  if (scenario.top.is_from_flag("budget.option")) std::ranges::reverse(choices);
   for (const std::string& name : choices) {
     if (name == "cheapest" || includes(names, name)) return name;
   }

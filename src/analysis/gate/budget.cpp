@@ -132,12 +132,15 @@ Measure increase(const Judged& judged) {
   const std::string_view unit = is_share ? "share" : "$";
   const std::string& name = judged.outcome.option->name;
   if (!baseline.obstacle.empty())
-    return {std::nullopt, fmt::format("in {}, {}", baseline.source, baseline.obstacle), unit};
+    return {std::nullopt,
+            fmt::format("in {}, {}; --allow max_increase lets a repair through", baseline.source,
+                        baseline.obstacle),
+            unit};
   if (!baseline.total) return {std::nullopt, name + " is new", unit, Check::Kind::limit_without_baseline};
   if (const std::string reason = unlikeness(baseline, scenario); !reason.empty()) {
     if (judged.only_warns) return {std::nullopt, reason, unit};
     throw InputError(limit.line > 0 ? limit : scenario.where, "no increase can be measured: " + reason,
-                     "compare like with like, or let this one change pass with --warn max-increase");
+                     "compare like with like, or let this one change pass with --allow max_increase");
   }
   const double total = judged.spend.average_total.value();
   const double change = total - *baseline.total;
@@ -254,14 +257,17 @@ Position line_of_option(const Spend& spend) {
 }
 
 void check_limits(const Spend& spend, const std::optional<Baseline>& baseline,
-                  const std::vector<std::string>& soft, Date today, Judgement& result) {
+                  const std::vector<std::string>& soft, const GateRules& rules, Judgement& result) {
   const Scenario& scenario = spend.resolved.settings();
   for (const Limit& limit : limits) {
     if (!scenario.top.has(limit.key)) continue;
-    const bool only_warns = includes(soft, limit.name());
+    const bool is_firm = rules.flags_are_firm && scenario.top.is_from_flag(limit.key) &&
+                         !scenario.top.is_from_flag("budget.warn");
+    const bool only_warns =
+        (includes(soft, limit.name()) && !is_firm) || is_among(limit.name(), rules.allowed);
     Measure measure =
         limit.measure({spend, spend.resolved, scenario, spend.outcome, spend.outcome.price.value(), baseline,
-                       only_warns, today, result.warnings});
+                       only_warns, rules.today, result.warnings});
     if (spend.review) measure.note += (measure.note.empty() ? "" : ", ") + basis_of(limit, *spend.review);
     const double most = scenario.top.number(limit.key);
     // A limit from a flag or a shared file is no line of this scenario.
@@ -274,6 +280,20 @@ void check_limits(const Spend& spend, const std::optional<Baseline>& baseline,
              (measure.actual && is_within_limit(*measure.actual, most)),
          only_warns, measure.note});
   }
+}
+
+/// A scenario may allow warnings. It cannot allow a limit, or its own loosening of one.
+std::vector<std::string> all_allowed(const Scenario& scenario, const GateRules& rules) {
+  std::vector<std::string> only_by_flag = mapped(limits, &Limit::name);
+  only_by_flag.emplace_back(limit_loosened);
+  std::vector<std::string> allowed = rules.allowed;
+  for (const std::string& code : scenario.top.list("budget.allow")) {
+    if (is_among(code, only_by_flag))
+      throw InputError(scenario.position("budget.allow"), "a scenario cannot allow " + code,
+                       "give it to the job, as --allow " + code);
+    allowed.push_back(code);
+  }
+  return allowed;
 }
 
 void warn_of_unpriced_data(const Outcome& outcome, Warnings& warnings) {
@@ -310,13 +330,13 @@ std::size_t count_limits(const Scenario& scenario) {
       std::ranges::count_if(limits, [&](const Limit& limit) { return scenario.top.has(limit.key); }));
 }
 
-Judgement check_budget(const Spend& spend, const std::optional<Baseline>& baseline, Date today,
+Judgement check_budget(const Spend& spend, const std::optional<Baseline>& baseline, const GateRules& rules,
                        const Warnings& warnings) {
   const Scenario& scenario = spend.resolved.settings();
   const std::vector<std::string> soft = soft_limits(scenario);
-  const std::vector<std::string> allowed = scenario.top.list("budget.allow");
+  const std::vector<std::string> allowed = all_allowed(scenario, rules);
   const Position where = line_of_option(spend);
-  Judgement result{{}, warnings_for(spend.resolved, {&spend.outcome, 1}, today)};
+  Judgement result{{}, warnings_for(spend.resolved, {&spend.outcome, 1}, rules.today)};
   warn(result.warnings, warnings);
   const auto fail_to_deliver = [&](std::string reason) {
     result.checks.push_back(
@@ -332,7 +352,7 @@ Judgement check_budget(const Spend& spend, const std::optional<Baseline>& baseli
     warn_if_trend_would_breach(*spend.review, result.warnings);
     if (!spend.review->obstacle.empty()) fail_to_deliver("at the demand so far, " + spend.review->obstacle);
   }
-  check_limits(spend, baseline, soft, today, result);
+  check_limits(spend, baseline, soft, rules, result);
   warn_if_cash_exceeds_total(spend, result.warnings);
   warn_of_unpriced_data(spend.outcome, result.warnings);
   for (const Warning& doubt : take_doubts_of_prices(spend, result.warnings)) {

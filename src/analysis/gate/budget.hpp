@@ -49,9 +49,18 @@ inline constexpr std::string_view company_limit_name = "max_company_total";
 [[nodiscard]] bool is_within_limit(double actual, double limit);
 [[nodiscard]] std::size_t count_limits(const Scenario& scenario);
 
-/// Judges the spend against its scenario's `budget`. `warnings` are those of the baseline. Whatever leaves a
-/// limit unjudged throws InputError.
-[[nodiscard]] Judgement check_budget(const Spend& spend, const std::optional<Baseline>& baseline, Date today,
-                                     const Warnings& warnings);
+/// What the job that runs the gate says, over what any scenario does.
+struct GateRules {
+  std::vector<std::string> allowed;  ///< Checks and warnings that fail nothing.
+  bool flags_are_firm = false;       ///< A scenario's own `warn` does not soften a limit that a flag gives.
+  Date today;
+};
+
+inline constexpr std::string_view limit_loosened = "limit_loosened";
+
+/// Judges the spend against its scenario's `budget`. `warnings` are those of the baseline. Whatever leaves
+/// a limit unjudged throws InputError.
+[[nodiscard]] Judgement check_budget(const Spend& spend, const std::optional<Baseline>& baseline,
+                                     const GateRules& rules, const Warnings& warnings);
 
 }  // namespace gputco

@@ -21,7 +21,7 @@ constexpr NewCauses bit_of(Cause cause) {
   return 1U << static_cast<unsigned>(cause);
 }
 
-bool is_price(const Field& field) {
+bool counts_as_price(const Field& field) {
   constexpr std::array<std::string_view, 11> groups{"exchange_rate",
                                                     "price_factor",
                                                     "colocation_change_per_year",
@@ -57,13 +57,13 @@ struct Versions {
                                                         "network_speed"};
     if (jobs_changed && includes(from_jobs, field.path)) return Cause::workload;
     if (has_same_wait_limit && field.path == "nodes_for_wait") return Cause::workload;
-    return is_price(field) ? Cause::prices : Cause::assumptions;
+    return counts_as_price(field) ? Cause::prices : Cause::assumptions;
   }
 };
 
 Cause cause_at_top(const Field& field) {
   if (lies_within(field.path, "workload")) return Cause::workload;
-  return is_price(field) ? Cause::prices : Cause::assumptions;
+  return counts_as_price(field) ? Cause::prices : Cause::assumptions;
 }
 
 bool has_job_setting_not_in(const Section& one, const Section& other) {
@@ -182,7 +182,7 @@ void add_input_changes(const Section& before, const Section& after, const std::s
   const auto add = [&](const Setting& setting, const Setting* old, const Setting* now) {
     const std::string_view key = setting.field().path;
     const bool moves_cost = !lies_within(key, "budget") && key != "name" && key != "label" &&
-                            key != "version" && key != "lock" && key != "catalogs";
+                            key != "summary" && key != "version" && key != "lock" && key != "catalogs";
     if (moves_cost) changes.push_back({prefix + setting.path(), cause_of(setting.field()), old, now});
   };
   for (const Setting& now : after.settings()) {

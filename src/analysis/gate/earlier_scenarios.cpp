@@ -33,7 +33,8 @@ EarlierScenarios::EarlierScenarios(const GateRequest& request, const std::vector
 }
 
 /// A scenario descends from the file of its path. Otherwise it descends from one that is gone: with its
-/// `name`, or which git takes for its earlier self, or with its file's name in another folder.
+/// `name`, or which git takes for its earlier self, or, where neither has a `name`, with its file's name in
+/// another folder.
 void EarlierScenarios::match(const std::vector<FoundScenario>& current) {
   const auto match_by = [&](auto key_now, auto key_before) {
     std::multimap<std::string, std::string> files;
@@ -53,7 +54,7 @@ void EarlierScenarios::match(const std::vector<FoundScenario>& current) {
   };
   const auto name = [](const FoundScenario& one) { return one.name; };
   const auto file_name = [](const FoundScenario& one) {
-    return std::filesystem::path(one.file).stem().string();
+    return one.name.empty() ? std::filesystem::path(one.file).stem().string() : "";
   };
   match_by(path, path);
   match_by(name, name);
@@ -105,7 +106,8 @@ PricedVersion priced_version_of(const Spend& spend) {
           scenario.currency(),
           scenario.horizon_months(),
           spend.total(),
-          date_of_prices(scenario, spend.option())};
+          date_of_prices(scenario, spend.option()),
+          scenario.calendar().start};
 }
 
 }  // namespace gputco

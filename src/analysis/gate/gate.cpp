@@ -35,9 +35,7 @@ class GateKeeper {
           {operands.front()}, "there is no scenario to check here",
           "name a folder with YAML or JSON files that have a `workload`, or the files themselves");
     }
-    GateRequest whole = *request_;
-    warn(whole.warnings, shared_fleets_);
-    gate.company = company_of(gate.scenarios, whole);
+    gate.company = company_of(gate.scenarios, shared_, *request_);
     return gate;
   }
 
@@ -101,14 +99,16 @@ class GateKeeper {
     const Case resolved = prepare_case(request, *files_, *catalogs_);
     const Scenario& scenario = resolved.settings();
     require_limits(scenario);
-    note_committed_fleets(scenario);
     const Spend spend = spend_of(resolved, scenario.top.text("budget.option"), request_->today, *files_);
+    note_what_is_shared(spend);
     CheckedScenario result{.now = priced_version_of(spend)};
     Warnings warnings;
     std::optional<Baseline> baseline;
     if (earlier_) baseline = compare_with_commit(spend, result, warnings);
-    // A baseline that the scenario names is the approved one, from which small steps cannot creep away.
-    if (scenario.top.has("budget.baseline")) {
+    // A baseline that the scenario names is the approved one, from which small steps cannot creep away. The
+    // job's own limit on the increase is always held against the commit.
+    if (scenario.top.has("budget.baseline") &&
+        !(earlier_ && scenario.top.is_from_flag("budget.max_increase"))) {
       const Document document = files_->read_document(scenario.file_named_by("budget.baseline"));
       baseline = baseline_in(
           take_snapshot({document, {}, request.catalog, request.lock_use}, *files_, *catalogs_), spend);
@@ -118,7 +118,8 @@ class GateKeeper {
       warn(warnings, "new_without_limit",
            spend.option().name + " is new, so max_increase cannot judge it, and it has no other limit.");
     }
-    result.judgement = check_budget(spend, baseline, request_->today, warnings);
+    result.judgement =
+        check_budget(spend, baseline, {request_->allowed, earlier_.has_value(), request_->today}, warnings);
     return result;
   }
 
@@ -129,29 +130,45 @@ class GateKeeper {
     result.before = version->priced;
     warnings = version->warnings;
     if (!version->settings) return version->baseline;
+    if (const std::string& lock = version->settings->pinned_by;
+        !lock.empty() && spend.resolved.settings().pinned_by.empty() &&
+        request_->scenario.lock_use == LockUse::follow) {
+      warn(warnings, "lock_lost",
+           fmt::format(
+               "{} pinned its prices at {}, and nothing does now. Move the lock file with the scenario.",
+               lock, request_->baseline_ref));
+    }
     const auto is_in_file = [](const LimitChange& change) {
       return !change.after || change.after->origin->kind != Origin::Kind::flag;
     };
     result.limit_changes = filtered(limit_changes(*version->settings, spend.resolved.settings()), is_in_file);
     for (const LimitChange& change : filtered(result.limit_changes, &LimitChange::is_looser)) {
-      warn(warnings, "limit_loosened",
+      warn(warnings, std::string(limit_loosened),
            fmt::format("The gate is looser than at {}: {}.", request_->baseline_ref,
                        change.text(version->settings->currency(), spend.resolved.currency())));
     }
     return version->baseline;
   }
 
-  /// Each scenario carries the whole cost of its committed fleets, so one that two of them take over counts
-  /// twice.
-  void note_committed_fleets(const Scenario& scenario) {
-    for (const Option& fleet : scenario.committed) {
-      if (fleet.where.line == 0 || fleets_seen_.insert(real_path(fleet.where.file) + ":" + fleet.name).second)
-        continue;
-      warn(shared_fleets_, "fleet_counted_twice",
-           fmt::format(
-               "The company's total counts the committed fleet {} of {} once for each scenario that takes it "
-               "over. Give each team its own share of the nodes.",
-               fleet.name, fleet.where.file));
+  /// Each scenario counts the whole of a committed fleet, a credit or a grant, even one that others take over
+  /// too.
+  void note_what_is_shared(const Spend& spend) {
+    const Scenario& scenario = spend.resolved.settings();
+    const auto note = [&](const Position& where, const std::string& what, bool understates) {
+      if (where.line == 0 ||
+          counted_.insert(fmt::format("{}:{}:{}", real_path(where.file), where.line, what)).second)
+        return;
+      const SharedAmount amount{fmt::format("{} ({}:{})", what, where.file, where.line), understates};
+      if (first_with(shared_, &SharedAmount::what, amount.what) == nullptr) shared_.push_back(amount);
+    };
+    for (const Option& fleet : scenario.committed)
+      note(fleet.where, "the committed fleet " + fleet.name, false);
+    for (const Option* link : scenario.links_of({&spend.option()})) {
+      for (const Key key : {Key("credits"), Key("grant")}) {
+        if (link->terms.number(key) > 0)
+          note(link->terms.find(key)->origin->where,
+               fmt::format("the {} of {}", key.field().path, link->name), true);
+      }
     }
   }
 
@@ -160,8 +177,8 @@ class GateKeeper {
   CatalogCache* catalogs_;
   std::optional<EarlierScenarios> earlier_;
   std::set<std::string> reported_;
-  std::set<std::string> fleets_seen_;
-  Warnings shared_fleets_;
+  std::set<std::string> counted_;
+  std::vector<SharedAmount> shared_;
 };
 
 }  // namespace

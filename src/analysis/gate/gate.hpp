@@ -14,11 +14,11 @@ struct GateRequest {
   Position baseline_ref_at;
   std::string company_limit;  ///< As it was typed, since its currency is not known yet.
   Position company_limit_at;
-  /// These three are for the company's checks. A scenario has them as keys of its `budget`.
+  /// These two are for the company's checks. A scenario has them as keys of its `budget`.
   bool is_strict = false;
   std::vector<std::string> warned;
-  std::vector<std::string> allowed;
-  Warnings warnings;  ///< Of the flags.
+  std::vector<std::string> allowed;  ///< Checks and warnings that fail nothing.
+  Warnings warnings;                 ///< Of the flags.
   Date today;
 };
 
@@ -31,6 +31,7 @@ struct PricedVersion {
   int horizon_months = 0;
   std::optional<double> total;  ///< Nothing where it cannot do the work, or cannot be read.
   std::optional<Date> prices_date;
+  std::optional<Date> start;
 };
 
 struct CheckedScenario {

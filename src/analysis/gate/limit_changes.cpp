@@ -17,9 +17,9 @@ bool LimitChange::is_looser() const {
              return !before || !includes(before->items, item);
            });
   }
+  if (key == Key("budget.baseline")) return true;
   if (!before) return false;
   if (key == Key("budget.strict")) return before->number() != 0;
-  if (key == Key("budget.baseline")) return true;
   if (key == Key("budget.actuals")) return !after;
   if (!name().starts_with("max_")) return false;
   return !after || after->number() > before->number() || after->is_amount() != before->is_amount();

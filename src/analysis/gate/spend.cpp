@@ -19,10 +19,9 @@ const Option& option_under_budget(const Case& resolved, std::string_view name) {
 
 double gross_cash_of(Pricer& pricer) {
   const Costing& costing = pricer.costing();
-  Formula paid = sum_over_months(costing.sum_of(FlowKind::operating).cash +
-                                 costing.sum_of(FlowKind::asset).cash + costing.sum_of(FlowKind::loan).cash);
-  for (const Costing* link : costing.links()) paid = paid + link->grant;
-  return pricer.values().value(paid);
+  const Formula paid = costing.sum_of(FlowKind::operating).cash + costing.sum_of(FlowKind::asset).cash +
+                       costing.sum_of(FlowKind::loan).cash;
+  return pricer.values().value(sum_over_months(paid) + costing.all_grants());
 }
 
 Review review_of_actuals(const Case& resolved, const Option& option, Date today, Files& files) {

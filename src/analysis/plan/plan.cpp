@@ -77,7 +77,8 @@ void describe_plan(const Case& chosen, Date today, Plan& plan) {
   plan.first_month = chosen.demand().in_month(1);
   plan.site_kw = pricer.values().value(pricer.totals().site_kw);
   plan.parts.clear();
-  plan.steps.clear();
+  plan.steps = steps_in(plan.chain);
+  for (PlanStep& step : plan.steps) step.option = plan.resolved.settings().find_any(step.option->name);
   for (const ChainPart& link : plan.chain.parts) {
     const Option* option = plan.resolved.settings().find_any(link.option->name);
     plan.parts.push_back(
@@ -92,11 +93,7 @@ void describe_plan(const Case& chosen, Date today, Plan& plan) {
          .shares_cluster = link.option->terms.truth("cluster.shared") == true});
     if (option->is_committed) continue;
     if (link.share_of_work > 0) warn_if_quota_is_needed(chosen.settings(), *link.option, plan.warnings);
-    for (const Order<double>& order : link.orders) plan.steps.push_back({option, order});
   }
-  std::ranges::stable_sort(plan.steps, {}, [](const PlanStep& step) {
-    return std::pair(step.order.way != Acquisition::keep, step.signed_in());
-  });
 }
 
 void add_margins(const Case& base, const MixChoices& choices, const Mix& mix, Plan& plan) {

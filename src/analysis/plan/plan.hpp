@@ -30,15 +30,6 @@ struct SingleOption {
   double npv = 0;
 };
 
-struct PlanStep {
-  const Option* option = nullptr;
-  Order<double> order;
-
-  [[nodiscard]] int signed_in() const {
-    return static_cast<int>(order.month) - (order.way == Acquisition::reserve ? 1 : 0);
-  }
-};
-
 struct Plan {
   Case resolved;
   std::optional<Case> chosen;  ///< Its first option is the whole plan. Nothing where no mix can do the work.
@@ -46,7 +37,7 @@ struct Plan {
   /// `resolved`.
   std::vector<PlanPart> parts;
   Chain chain;                  ///< It points into `chosen`.
-  std::vector<PlanStep> steps;  ///< In the order of signing, but first any nodes that are kept.
+  std::vector<PlanStep> steps;  ///< See `steps_in`. They point into `resolved`.
   int every_months = 0;         ///< 0 where each fleet has one size, at the dates that are written.
   /// Of the cheapest plan that signs nothing until one period after this one's first step. Infinite where
   /// none exists.

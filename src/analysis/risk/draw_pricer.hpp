@@ -11,7 +11,8 @@ namespace gputco {
 
 struct Contender {
   const Option* option = nullptr;
-  const Option* pays_back_against = nullptr;  ///< Another contender, or null.
+  const Option* pays_back_against = nullptr;
+  bool must_not_wait = false;  ///< It cannot deliver in a draw that leaves any of its work waiting.
 };
 
 /// An input that each draw patches into the formulas, and the range that it belongs to.

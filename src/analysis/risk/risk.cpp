@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "analysis/compare/ranking.hpp"
 #include "analysis/risk/contenders.hpp"
@@ -96,6 +97,42 @@ void add_spreads(Draws& drawn, unsigned threads, Risk& risk) {
   });
 }
 
+/// A plan sets sizes and dates itself, and copies what a purchase restates into purchases of its own.
+std::vector<VariedInput> inputs_in_plan(const VariedInput& input, const Scenario& scenario,
+                                        const Scenario& plan) {
+  const Option* link = plan.find_any(input.option);
+  if (input.option.empty() || (link != nullptr && link->is_committed)) return {input};
+  const Key key = input.slot.key;
+  if (link == nullptr || key == Key("nodes") || key == Key("order_month") || key == Key("from")) return {};
+  if (!input.slot.purchase) return {input};
+  const Setting* restated = input.setting_in(scenario);
+  return filtered(values_of(plan, link, key), [&](const VariedInput& copy) {
+    return restated != nullptr && copy.setting_in(plan)->origin == restated->origin;
+  });
+}
+
+OptionOdds odds_of_plan(const Case& plan, const Draws& of_options, const DrawRequest& request,
+                        const Risk& risk) {
+  // Every range stays, even one with no input left, so that each draw has the same numbers.
+  Uncertainty uncertainty = risk.uncertainty;
+  for (UncertainRange& range : uncertainty.ranges) {
+    for (const VariedInput& input : std::exchange(range.inputs, {}))
+      std::ranges::copy(inputs_in_plan(input, risk.resolved.settings(), plan.settings()),
+                        std::back_inserter(range.inputs));
+  }
+  // The catalog's fleets fail where they are outgrown, so a plan of them must too.
+  const Scenario& scenario = risk.resolved.settings();
+  const Contender contender{&plan.options().front(), nullptr,
+                            scenario.drawn_from_catalog && scenario.must_not_wait()};
+  Draws all = of_options;
+  all.npv.push_back(std::move(price_draws(plan, {contender}, std::move(uncertainty), request).npv.front()));
+  Risk together = risk;
+  together.options.assign(all.npv.size(), {contender, Pricer(plan).npv()});
+  count_wins(all, together);
+  std::ignore = add_spread(all.npv.back(), together.options.back());
+  return together.options.back();
+}
+
 void add_warnings(const Ranking& base, Date today, Risk& risk) {
   risk.warnings = warnings_for(risk.resolved, base.outcomes, today);
   for (const OptionOdds& odds : risk.options) {
@@ -129,7 +166,8 @@ void add_warnings(const Ranking& base, Date today, Risk& risk) {
 
 }  // namespace
 
-Risk assess_risk(const Case& resolved, Uncertainty uncertainty, const DrawRequest& request, Date today) {
+Risk assess_risk(const Case& resolved, Uncertainty uncertainty, const DrawRequest& request, Date today,
+                 const Case* plan) {
   Risk risk{resolved, std::move(uncertainty), request.draws, request.seed};
   const Ranking base = rank_options(resolved, Listing::shortlist);
   const std::vector<Contender> contenders = contenders_of(resolved, base, risk.uncertainty);
@@ -144,6 +182,7 @@ Risk assess_risk(const Case& resolved, Uncertainty uncertainty, const DrawReques
     risk.uncertainty = drawn.uncertainty;
     risk.levels_merged = drawn.levels_merged;
     count_wins(drawn, risk);
+    if (plan != nullptr) risk.plan = odds_of_plan(*plan, drawn, request, risk);
     add_spreads(drawn, request.threads, risk);
   }
   std::ranges::stable_sort(risk.options, {}, [](const OptionOdds& odds) {

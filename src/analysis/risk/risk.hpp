@@ -40,6 +40,9 @@ struct Risk {
   std::uint64_t seed = 0;
   std::vector<OptionOdds> options;  ///< Likeliest to be cheapest first.
 
+  /// Of the plan that was drawn beside them. Its `cheapest` and its regret are against all the options.
+  std::optional<OptionOdds> plan;
+
   double none_delivers = 0;
   /// The even bins of every histogram span this, and the outer two take in all beyond it.
   double histogram_from = 0;
@@ -48,9 +51,11 @@ struct Risk {
   Warnings warnings;
 };
 
-/// Of the scenario's ranked options, or of the shortlist of the catalog's. Throws InputError.
+/// Of the scenario's ranked options, or of the shortlist of the catalog's. `plan` is a chain of those options
+/// at other sizes and dates, which is priced in the same draws and leaves their odds as they are. Throws
+/// InputError.
 [[nodiscard]] Risk assess_risk(const Case& resolved, Uncertainty uncertainty, const DrawRequest& request,
-                               Date today);
+                               Date today, const Case* plan = nullptr);
 
 /// The 90th percentile of an option's NPV. A draw in which it cannot do the work counts as infinitely dear.
 [[nodiscard]] std::optional<double> npv_at_risk(const Case& resolved, const Option& option);

@@ -53,7 +53,7 @@ class Simulation {
     for (const Contender& contender : contenders) {
       options_.push_back(contender.option);
       Pricer pricer(resolved, *contender.option);
-      sized_for_gpus_.push_back(peak_that_must_not_wait(pricer));
+      sized_for_gpus_.push_back(contender.must_not_wait ? 0 : peak_that_must_not_wait(pricer));
       if (pricer.costing().sizes.size() == 1 && !contender.option->terms.has("nodes"))
         fleets_.push_back(fleet_of(resolved.settings(), *contender.option,
                                    pricer.values().value(pricer.costing().sizes.front())));
@@ -91,10 +91,10 @@ class Simulation {
     std::vector<UncertainRange*> dense;
     for (std::size_t i = 0; i < reshapes_.size(); ++i) {
       UncertainRange& range = result_.uncertainty.ranges[i];
+      if (!reshapes_[i] || range.distribution.low == range.distribution.high) continue;
       const VariedInput& input = range.inputs.front();
       const double span =
           range.value_of(input, range.distribution.high) - range.value_of(input, range.distribution.low);
-      if (!reshapes_[i] || range.distribution.low == range.distribution.high) continue;
       if (input.field().is_whole() && span < most_points) {
         models *= span + 1;
       } else if (static_cast<double>(request_->draws) > usual_models) {

@@ -123,7 +123,7 @@ Sensitivity assess_sensitivity(Matchup matchup, const SensitivityRequest& reques
   const Case& resolved = result.matchup.resolved;
   const std::vector<const Option*> pair{result.matchup.sides[0].option, result.matchup.sides[1].option};
 
-  std::vector<Influence> all = sensitivity_inputs(result.matchup, request);
+  std::vector<Influence> all = sensitivity_inputs(resolved, pair, request);
   // Most inputs touch only a few values, so only those whose flips are sought count towards the work.
   double pricings = 0;
   for (std::size_t i = 0; i < std::min(all.size(), request.most_inputs); ++i)

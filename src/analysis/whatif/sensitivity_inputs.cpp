@@ -15,12 +15,12 @@ constexpr std::size_t most_levels_tried = 8;
 
 /// Gives the inputs of the formulas, the spans of months, and a few keys that matter even when absent.
 std::map<std::string, VariedInput> inputs_that_may_matter(const Case& resolved,
-                                                          const std::vector<const Option*>& pair) {
+                                                          const std::vector<const Option*>& options) {
   const Scenario& scenario = resolved.settings();
-  std::vector<PlacedSetting> settings = scenario.settings_of(pair);
+  std::vector<PlacedSetting> settings = scenario.settings_of(options);
   std::erase_if(settings,
                 [](const PlacedSetting& one) { return one.setting->field().type.kind != ValueKind::months; });
-  for (const Option* option : pair) {
+  for (const Option* option : options) {
     const std::vector<PlacedSetting> read =
         scenario.settings_behind(Pricer(resolved, *option).totals().npv, *option);
     settings.insert(settings.end(), read.begin(), read.end());
@@ -45,7 +45,7 @@ std::map<std::string, VariedInput> inputs_that_may_matter(const Case& resolved,
   if ((!scenario.top.has("workload.gpus") || scenario.top.is_scheduled("workload.gpus")) &&
       !scenario.top.is_scheduled("workload.scale"))
     add("workload.scale");
-  for (const Option* link : scenario.with_overflows(pair)) {
+  for (const Option* link : scenario.with_overflows(options)) {
     if (link->is(procured::cloud)) add(link->prefix() + "price_change_per_year");
   }
   return inputs;
@@ -63,14 +63,13 @@ Influence with_default_range(const VariedInput& input, const SensitivityRequest&
 
 }  // namespace
 
-std::vector<Influence> sensitivity_inputs(const Matchup& matchup, const SensitivityRequest& request) {
-  const Scenario& scenario = matchup.resolved.settings();
-  const std::vector<const Option*> pair{matchup.sides[0].option, matchup.sides[1].option};
-  const std::vector<const Option*> links = scenario.links_of(pair);
-  std::map<std::string, VariedInput> others = inputs_that_may_matter(matchup.resolved, pair);
+std::vector<Influence> sensitivity_inputs(const Case& resolved, const std::vector<const Option*>& options,
+                                          const SensitivityRequest& request) {
+  const Scenario& scenario = resolved.settings();
+  const std::vector<const Option*> links = scenario.links_of(options);
+  std::map<std::string, VariedInput> others = inputs_that_may_matter(resolved, options);
   std::vector<Influence> found;
-  const Uncertainty uncertainty =
-      scenario.uncertainty.empty() ? Uncertainty() : uncertainty_of(matchup.resolved);
+  const Uncertainty uncertainty = scenario.uncertainty.empty() ? Uncertainty() : uncertainty_of(resolved);
   for (const UncertainRange& range : uncertainty.ranges) {
     for (const VariedInput& input : range.inputs) {
       if (!input.current || (!input.option.empty() && !includes(links, scenario.find_any(input.option))))

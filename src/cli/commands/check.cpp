@@ -29,7 +29,6 @@ constexpr auto budget_flags = std::to_array<Flag>({
     covers_flag,
     {"--warn", "LIMIT", "Only warn of this limit, such as max-total, or of all.", true},
     {"--strict", "", "Fail on every warning, and on the limits that only warn."},
-    {"--allow", "CODE", "Never fail on this warning, such as stale_price.", true},
 });
 
 GateRequest gate_request(const Arguments& arguments, Console& console) {
@@ -80,6 +79,7 @@ Command check_command() {
   const Flags own{
       {"--baseline-ref", "COMMIT", "Read each scenario's baseline from this git branch, tag or commit."},
       {"--max-company-total", "AMOUNT", "Limit the sum of all the scenarios' totals."},
+      {"--allow", "CODE", "Never fail on this warning or limit, such as stale_price.", true},
       {"--downloads", "", "Use downloaded prices, which check otherwise ignores."},
       {details_flag.name, "", "With several scenarios, add every check of each."}};
   return {"check",

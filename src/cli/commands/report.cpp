@@ -14,6 +14,13 @@ namespace {
 bool is_workbook_wanted(const Arguments& arguments, const Console& console) {
   const std::string file = lower_case(arguments.text("--output", "-"));
   const std::string wanted = lower_case(arguments.text("--format", file.substr(file.rfind('.') + 1)));
+  if (wanted == "pdf") {
+    throw InputError(
+        arguments.position(arguments.has("--format") ? "--format" : "--output"),
+        "gputco writes no PDF itself, but its page is laid out for printing",
+        "write -o decision.html, open it in a browser, and choose Print, then Save as PDF; or run "
+        "`chromium --headless --no-pdf-header-footer --print-to-pdf=decision.pdf decision.html`");
+  }
   if ((wanted != "xlsx" && wanted != "html" && wanted != "htm") ||
       (file == "-" && (console.terminal.interactive || console.take_report))) {
     throw InputError({}, "a report is a workbook or a web page, and needs a file",
@@ -46,7 +53,7 @@ Command report_command() {
   return {"report",
           "Decide",
           optional_file,
-          "Write a live workbook or a one-page report for the people who sign.",
+          "Write a board paper with sliders, or a workbook with live formulas.",
           "gputco report --gpu h100 --gpus 64 --utilization 70% -o decision.xlsx",
           own + scenario_flags(),
           run_report};

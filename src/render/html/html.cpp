@@ -4,11 +4,11 @@
 
 #include <variant>
 
+#include "base/strings.hpp"
 #include "catalog/embedded.hpp"
 #include "render/html/charts.hpp"
 #include "render/html/svg.hpp"
 #include "render/render.hpp"
-#include "report/page/decision_page.hpp"
 #include "text/unicode.hpp"
 
 namespace gputco {
@@ -18,7 +18,7 @@ constexpr std::string_view page_head = R"(<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 )";
@@ -93,21 +93,74 @@ class HtmlPrinter {
   const Currency* currency_;
 };
 
+std::string sections_markup(const std::vector<PageSection>& sections, const HtmlPrinter& printer) {
+  std::string markup;
+  for (const PageSection& section : sections) {
+    if (section.blocks.empty()) continue;
+    markup +=
+        fmt::format("\n<section id=\"{}\">{}\n", section.id, svg::text_element("h2", "", section.title));
+    for (const Block& block : section.blocks) markup += std::visit(printer, block) + "\n";
+    markup += "</section>";
+  }
+  return markup;
+}
+
+/// data/page_sliders.js fills the elements that have an id, and then shows them.
+constexpr std::string_view what_if_frame = R"(
+<section id="what-if"><h2>What if?</h2>
+<p id="needs-script" class="note">The sliders need scripts. The appendix shows how the same inputs move the costs.</p>
+<div id="live" hidden="">
+<p id="live-verdict" class="answer" role="status"></p>
+<div class="controls">{}<button id="reset" type="button">Back to the written inputs</button></div>
+<div class="results"><div id="live-ranking" class="table"></div><h3>Cumulative cash, with resale at the end</h3><div id="live-chart"></div></div>
+<div class="below"><div id="live-lines" class="panels"></div>
+<h3>What stays fixed</h3>{}
+<h3>The same figures from gputco</h3><div id="live-flags"></div></div>
+</div></section>)";
+
+std::string what_if_markup(const WhatIfPanel& panel, const HtmlPrinter& printer) {
+  if (panel.controls.empty()) {
+    if (panel.refusal.empty()) return {};
+    return sections_markup(
+        {{"what-if", "What if?", {Paragraph{"There are no sliders: " + panel.refusal + "."}}}}, printer);
+  }
+  std::string controls;
+  for (std::size_t i = 0; i < panel.controls.size(); ++i) {
+    const WhatIfPanel::Control& control = panel.controls[i];
+    controls += fmt::format(
+        R"(<div><label for="slider-{0}">{1}</label><span id="value-{0}">{2}</span>)"
+        R"(<input id="slider-{0}" type="range" min="{3}" max="{4}" step="1" value="0" autocomplete="off"/></div>)",
+        i, xml_text(control.label), xml_text(control.value), -control.steps_down, control.steps_up);
+  }
+  return fmt::format(what_if_frame, controls, printer(panel.fixed));
+}
+
+std::string scripts_of(const WhatIfPanel& panel) {
+  if (panel.controls.empty()) return {};
+  // With its angle brackets escaped, no text of the user's can end the element.
+  return fmt::format(
+      "<script id=\"model\" type=\"application/json\">{}</script>\n<script>\n{}\n{}</script>\n",
+      replaced(render_json_in_one_line(panel.model), "<", "\\u003c"), embedded_file("page_formulas.js"),
+      embedded_file("page_sliders.js"));
+}
+
 }  // namespace
 
 std::string render_html(const Page& page) {
   const HtmlPrinter printer(page.currency);
-  std::string body = svg::element(
-      "header", "", svg::text_element("h1", "", page.title) + svg::text_element("p", "note", page.subtitle));
-  for (const PageSection& section : page.sections) {
-    if (section.blocks.empty()) continue;
-    body += fmt::format("\n<section id=\"{}\">{}\n", section.id, svg::text_element("h2", "", section.title));
-    for (const Block& block : section.blocks) body += std::visit(printer, block) + "\n";
-    body += "</section>";
-  }
-  body += svg::text_element("footer", "note", "Written by gputco " GPUTCO_VERSION ".");
-  return fmt::format("{}{}\n<style>\n{}</style>\n</head>\n<body>\n<main>{}</main>\n</body>\n</html>\n",
-                     page_head, svg::text_element("title", "", page.title), embedded_file("page.css"), body);
+  const std::string header = svg::text_element("h1", "", page.title) +
+                             svg::text_element("p", "note", page.subtitle) +
+                             (page.summary.empty() ? "" : svg::text_element("p", "summary", page.summary));
+  const std::string body =
+      svg::element("div", "paper",
+                   svg::element("header", "", header) + sections_markup(page.paper, printer)) +
+      what_if_markup(page.what_if, printer) +
+      svg::element("div", "appendix",
+                   svg::text_element("h1", "", "Appendix") + sections_markup(page.appendix, printer)) +
+      svg::text_element("footer", "note", "Written by gputco " GPUTCO_VERSION ".");
+  return fmt::format("{}{}\n<style>\n{}</style>\n</head>\n<body>\n<main>{}</main>\n{}</body>\n</html>\n",
+                     page_head, svg::text_element("title", "", page.title), embedded_file("page.css"), body,
+                     scripts_of(page.what_if));
 }
 
 }  // namespace gputco

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "report/page/decision_page.hpp"
+#include "report/page/page.hpp"
 
 namespace gputco {
 
-/// One file that asks for nothing else and runs no script.
+/// One file that asks for nothing else, and reads whole without its script.
 [[nodiscard]] std::string render_html(const Page& page);
 
 }  // namespace gputco

@@ -7,7 +7,9 @@
 #include "report/compare_notes.hpp"
 #include "report/compare_tables.hpp"
 #include "report/flip_phrases.hpp"
+#include "report/page/paper.hpp"
 #include "report/page/sections.hpp"
+#include "report/page/what_if_panel.hpp"
 #include "report/phrases.hpp"
 #include "report/verdict.hpp"
 #include "report/workload_phrases.hpp"
@@ -41,13 +43,13 @@ std::vector<CostBars::Bar> bars_of(const Outcome& outcome) {
   for (const ChainPart& part : outcome.chain.parts) {
     const Option& link = *part.option;
     for (const PartLine& line : part.lines) {
-      const std::string name = replaced(line.id, "_", " ");
+      const std::string name = title_of_line(line.id);
       if (&link == outcome.option || line.id == "tax") {
         add(name, line.total);
       } else if (link.is_committed) {
-        add(name_as_part(link), line.total);
+        add(title_as_part(link), line.total);
       } else {
-        add(part.nodes ? link.name + ": " + name : "overflow to " + link.name, line.total);
+        add(part.nodes ? title_of(link) + ": " + name : "overflow to " + called(link), line.total);
       }
     }
   }
@@ -58,7 +60,7 @@ Blocks months_section(const Comparison& comparison) {
   const Outcome* winner = comparison.ranking.cheapest();
   if (winner == nullptr || !comparison.resolved.settings().has_dated_inputs()) return {};
   const MonthChart chart = month_chart(winner->chain, comparison.resolved.calendar());
-  return {Paragraph{"With " + name_with_label(*winner->option) + "."}, chart,
+  return {Paragraph{"With " + called(*winner->option) + "."}, chart,
           FoldedTable{"The figures", figures_of(chart), false}};
 }
 
@@ -68,7 +70,7 @@ Blocks lines_section(const Comparison& comparison) {
   CostBars chart;
   for (const Outcome& outcome : few) {
     CostBars::Panel& panel =
-        chart.panels.emplace_back(CostBars::Panel{outcome.option->name, outcome.price.value().total});
+        chart.panels.emplace_back(CostBars::Panel{title_of(*outcome.option), outcome.price.value().total});
     panel.bars = bars_of(outcome);
     std::ranges::stable_sort(panel.bars, std::greater{}, &CostBars::Bar::amount);
   }
@@ -117,32 +119,30 @@ Page decision_page(const Decision& decision) {
   const Case& resolved = comparison.resolved;
   Blocks verdict = verdict_blocks(comparison);
   append(verdict, as_blocks(flip_notes(comparison)));
-  const Bullets warnings{mapped(decision.warnings, &Warning::message)};
-  if (!warnings.items.empty())
-    add_paragraph(verdict, fmt::format("See the {} at the end of this page.",
-                                       show_count(warnings.items.size(), "warning")));
-  return {title_of(resolved),
-          fmt::format("{}. In {}, as of {}.", describe_workload(resolved), resolved.currency().code(),
-                      comparison.as_of.text()),
-          resolved.currency(),
-          {{"verdict", "Verdict", verdict},
-           {"ranking", "The options", ranking_section(comparison)},
-           {"months", "Who serves the demand", months_section(comparison)},
-           {"payback", "Cumulative cost", payback_section(comparison)},
-           {"lines", "Where the money goes", lines_section(comparison)},
-           {"use", "Cost against utilization",
-            section_of(decision.use, use_section, merged_levels_note(resolved))},
-           {"tornado", "What could change the verdict",
-            section_of(decision.sensitivity, tornado_section, merged_levels_note(resolved))},
-           {"risk", "How far the cost could spread", section_of(decision.risk, risk_section)},
-           {"plan",
-            months_between_steps(resolved) > 0 ? "The cheapest plan, step by step"
-                                               : "The plan for this usage log",
-            section_of(decision.plan, plan_section)},
-           {"assumptions", "Assumptions that matter", as_blocks(assumption_notes(comparison))},
-           {"exclusions", "Left out", as_blocks(left_out_notes(comparison))},
-           {"sources", "Sources", sources_section(comparison)},
-           {"warnings", "Warnings", as_blocks(warnings)}}};
+  return {
+      title_of(resolved),
+      fmt::format("{}. In {}, as of {}.", describe_workload(resolved), resolved.currency().code(),
+                  comparison.as_of.text()),
+      std::string(resolved.top().text("summary")),
+      resolved.currency(),
+      paper_sections(decision),
+      what_if_panel(decision),
+      {{"verdict", "The options as they are written", decision.recommendation ? verdict : Blocks()},
+       {"ranking", "The ranking", ranking_section(comparison)},
+       {"months", "Who serves the demand", months_section(comparison)},
+       {"payback", "Cumulative cost", payback_section(comparison)},
+       {"lines", "Where the money goes", lines_section(comparison)},
+       {"use", "Cost against utilization",
+        section_of(decision.use, use_section, merged_levels_note(resolved))},
+       {"tornado", "Sensitivity to each input",
+        section_of(decision.sensitivity, tornado_section, merged_levels_note(resolved))},
+       {"risk", "How far the cost could spread", section_of(decision.risk, risk_section)},
+       {"plan", months_between_steps(resolved) > 0 ? "The cheapest plan, step by step" : "The cheapest mix",
+        decision.shows_plan() ? section_of(decision.plan, plan_section) : Blocks()},
+       {"assumptions", "Assumptions that matter", as_blocks(assumption_notes(comparison))},
+       {"exclusions", "Left out", as_blocks(left_out_notes(comparison))},
+       {"sources", "Sources", sources_section(comparison)},
+       {"warnings", "Warnings", as_blocks({mapped(decision.warnings, &Warning::message)})}}};
 }
 
 }  // namespace gputco

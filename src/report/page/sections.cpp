@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/prepare.hpp"
 #include "base/lists.hpp"
 #include "report/chain_report.hpp"
 #include "report/phrases.hpp"
@@ -26,19 +27,17 @@ Table curve_table(const LineChart& chart) {
   return table;
 }
 
-std::string cheapest_line_at(const LineChart& chart, std::size_t step) {
-  const LineChart::Line* best = nullptr;
-  for (const LineChart::Line& line : chart.lines) {
-    if (line.amounts[step] && (best == nullptr || line.amounts[step] < best->amounts[step])) best = &line;
-  }
-  return best != nullptr ? best->name : "none";
+std::string cheapest_line_at(const UseCurves& curves, std::size_t step) {
+  const std::optional<std::size_t> best =
+      place_of_cheapest(mapped(curves.npvs, [&](const auto& npvs) { return npvs[step].value_or(NAN); }));
+  return best ? called(*curves.options[*best]) : "none";
 }
 
-std::string use_verdict(const LineChart& chart) {
+std::string use_verdict(const UseCurves& curves, const LineChart& chart) {
   std::vector<std::string> spans;
   for (std::size_t from = 0, to = 0; from < chart.steps.size(); from = ++to) {
-    const std::string name = cheapest_line_at(chart, from);
-    while (to + 1 < chart.steps.size() && cheapest_line_at(chart, to + 1) == name) ++to;
+    const std::string name = cheapest_line_at(curves, from);
+    while (to + 1 < chart.steps.size() && cheapest_line_at(curves, to + 1) == name) ++to;
     spans.push_back(
         from == to ? fmt::format("{} at {}", name, chart.steps[from].label)
                    : fmt::format("{} from {} to {}", name, chart.steps[from].label, chart.steps[to].label));
@@ -88,7 +87,7 @@ LineChart use_chart(const UseCurves& curves) {
   chart.mark = {current, "now " + step(current).label};
   for (std::size_t i = 0; i < curves.options.size(); ++i) {
     if (std::ranges::any_of(curves.npvs[i], &std::optional<double>::has_value))
-      chart.lines.push_back({curves.options[i], curves.npvs[i]});
+      chart.lines.push_back({title_of(*curves.options[i]), curves.npvs[i]});
   }
   return chart;
 }
@@ -107,19 +106,20 @@ Blocks payback_section(const Comparison& comparison) {
 
 Blocks use_section(const UseCurves& curves) {
   const LineChart chart = use_chart(curves);
-  Blocks blocks{chart,
-                Paragraph{fmt::format("Only {} changes. Fleets with no stated size are sized afresh at each "
-                                      "value. A line stops where its option cannot do the work.",
-                                      curves.input.path)},
-                FoldedTable{"The figures", curve_table(chart), false}};
-  if (chart.lines.size() > 1) blocks.insert(blocks.begin(), Verdict{use_verdict(chart)});
+  Blocks blocks{
+      chart,
+      Paragraph{fmt::format("Only the {} changes. Fleets with no stated size are sized afresh at each "
+                            "value. A line stops where its option cannot do the work.",
+                            curves.input.field().title)},
+      FoldedTable{"The figures", curve_table(chart), false}};
+  if (chart.lines.size() > 1) blocks.insert(blocks.begin(), Verdict{use_verdict(curves, chart)});
   return blocks;
 }
 
 Blocks tornado_section(const Sensitivity& sensitivity) {
   const Verdict verdict{sensitivity_verdict(sensitivity)};
   if (sensitivity.influences.empty()) return {verdict};
-  const Tornado chart = tornado_of(sensitivity);
+  const Tornado chart = tornado_of(sensitivity, InputNames::titles);
   return {verdict, chart, Paragraph{tornado_note(sensitivity)},
           FoldedTable{
               fmt::format("The figures: the gap is the NPV of {} less that of {}", chart.first, chart.second),

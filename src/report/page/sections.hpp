@@ -2,7 +2,7 @@
 
 // The sections of the page that each show one analysis.
 
-#include "analysis/decision.hpp"
+#include "analysis/decision/decision.hpp"
 #include "report/blocks.hpp"
 
 namespace gputco {

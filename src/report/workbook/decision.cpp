@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "report/phrases.hpp"
+#include "report/workbook/budget_sheet.hpp"
 #include "report/workbook/summary_sheet.hpp"
 
 namespace gputco {
@@ -40,12 +41,14 @@ Workbook decision_workbook(LiveModel& model) {
                     std::int64_t{model.comparison.as_of.days_since({})} * 24 * 3600};
   WorkbookNames names(workbook);
   workbook.sheets.push_back({names.sheet_name("Summary")});
+  workbook.sheets.push_back({names.sheet_name("Budget")});
   InputCells inputs;
   workbook.sheets.push_back(inputs_sheet(model, names, inputs));
   std::vector<OptionSheet> sheets(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i)
     sheets[i] = option_sheet(model.pricers[i], std::move(rows[i]), inputs, names);
   fill_summary(model, sheets, names, workbook.sheets.front());
+  fill_budget(model, sheets, names, workbook.sheets.at(1));
   for (OptionSheet& option : sheets) workbook.sheets.push_back(std::move(option.sheet));
   return workbook;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/live_model.hpp"
+#include "analysis/decision/live_model.hpp"
 #include "report/workbook/workbook.hpp"
 
 namespace gputco {

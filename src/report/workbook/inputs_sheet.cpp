@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "base/strings.hpp"
+#include "report/names.hpp"
 #include "scenario/values.hpp"
 
 namespace gputco {
@@ -20,7 +22,7 @@ class InputsWriter {
         scenario_(&model.resolved.settings()),
         names_(&names),
         cells_(&cells),
-        sheet_{names.sheet_name("Inputs"), {48, 16, 16, 21, 11, 90}, {4, 0}} {
+        sheet_{names.sheet_name("Inputs"), {52, 16, 16, 18, 11, 44, 90}, {4, 0}} {
     for (Pricer& pricer : model.pricers) {
       if (pricer.costing().search)
         chosen_.emplace(pricer.option().name, pricer.values().value(pricer.costing().nodes.value()));
@@ -36,12 +38,11 @@ class InputsWriter {
          Look::note);
     row_ += 2;
     std::size_t column = 0;
-    for (const char* title : {"Input", "Value", "Unit", "To change it", "As of", "From"})
+    for (const char* title : {"Input", "Value", "Unit", "To change it", "As of", "Key", "From"})
       text(column++, title, Look::column_title);
     add_section("Workload and money", scenario_->top, nullptr);
-    for (const Option& fleet : scenario_->committed)
-      add_section(fleet.name + " (committed)", fleet.terms, &fleet);
-    for (const Option& option : scenario_->options) add_section(option.name, option.terms, &option);
+    scenario_->for_each_option(
+        [&](const Option& option) { add_section(title_as_part(option), option.terms, &option); });
     return std::move(sheet_);
   }
 
@@ -54,10 +55,11 @@ class InputsWriter {
     row_ += option != nullptr ? 2 : 1;
     text(0, title, Look::heading);
     for (const Setting& setting : section.settings()) {
-      if (!lies_within(setting.field().path, "budget") && !lies_within(setting.field().path, "plan"))
+      const std::string_view key = setting.field().path;
+      if (!lies_within(key, "budget") && !lies_within(key, "plan") && key != "summary" && key != "label")
         add_row(setting, option);
     }
-    if (const auto size = chosen_.find(title); option != nullptr && size != chosen_.end()) {
+    if (const auto size = chosen_.find(option != nullptr ? option->name : ""); size != chosen_.end()) {
       add_row({"nodes", size->second,
                derived_by("the size with the lowest NPV at these inputs. It does not follow them: "
                           "try others here, or run gputco again")},
@@ -77,7 +79,9 @@ class InputsWriter {
     const std::string path = (option != nullptr ? option->prefix() : "") + setting.path();
     const bool live = model_->patchable.contains(path);
     const GridPlace place{row_, value_column};
-    text(0, path);
+    text(0, capitalised(title_of(setting, option != nullptr ? option->terms : scenario_->top,
+                                 scenario_->calendar())));
+    text(5, path, Look::note);
     if (field.is_numeric()) {
       sheet_.cells.push_back(
           {place, setting.number(), {}, numbers_for(field.type.unit), live ? Look::input : Look::fixed});
@@ -99,7 +103,7 @@ class InputsWriter {
     text(3, live ? "type here" : "run gputco again", Look::note);
     Origin undated = *setting.origin;
     if (undated.as_of) text(4, std::exchange(undated.as_of, std::nullopt)->text());
-    text(5, undated.kind == Origin::Kind::catalog && setting.origin->as_of ? undated.source : undated.text());
+    text(6, undated.kind == Origin::Kind::catalog && setting.origin->as_of ? undated.source : undated.text());
   }
 
   const LiveModel* model_;

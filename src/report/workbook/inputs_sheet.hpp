@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "analysis/live_model.hpp"
+#include "analysis/decision/live_model.hpp"
 #include "report/workbook/names.hpp"
 
 namespace gputco {

@@ -67,6 +67,10 @@ std::string WorkbookNames::sheet_name(std::string_view wanted) {
   for (char& c : name) c = contains("[]:*?/\\'\"!,()", {&c, 1}) ? '_' : c;
   std::size_t length = std::min(name.size(), longest_sheet_name);
   while (length < name.size() && continues_character(name[length])) --length;
+  // A label is cut between two words, where that leaves most of it.
+  if (const std::size_t space = name.rfind(' ', length);
+      length < name.size() && space != std::string::npos && 2 * space > length)
+    length = space;
   const std::string_view cut = trimmed(std::string_view(name).substr(0, length));
   return unused_name(cut.empty() ? "option" : std::string(cut), sheets_);
 }

@@ -26,7 +26,7 @@ class OptionWriter {
         plan_(std::move(rows)),
         last_column_(first_month_column + static_cast<std::size_t>(values_->horizon_months())) {
     result_.sheet = {
-        names.sheet_name(pricer.option().name), {34, 14, 15, 13}, {month_row + 1, first_month_column}};
+        names.sheet_name(title_of(pricer.option())), {34, 14, 15, 13}, {month_row + 1, first_month_column}};
     std::size_t next = month_row + 1;
     for (SheetRow& row : plan_.rows) {
       row.first = next + (!row.formula && next > month_row + 1 ? 1 : 0);
@@ -36,8 +36,7 @@ class OptionWriter {
 
   OptionSheet write() && {
     std::vector<Worksheet::Cell>& cells = result_.sheet.cells;
-    cells.push_back(
-        {.place = {0, 0}, .value = name_with_label(pricer_->option()), .look = Worksheet::Look::title});
+    cells.push_back({.place = {0, 0}, .value = title_of(pricer_->option()), .look = Worksheet::Look::title});
     cells.push_back({.place = {1, 0},
                      .value = "Month 0 is the day of signing. Money going out is positive.",
                      .look = Worksheet::Look::note});
@@ -59,6 +58,9 @@ class OptionWriter {
       for (std::size_t level = 0; row.formula && level < levels_of(*row.formula); ++level)
         write_row(row, level);
       if (!row.result.empty()) name_result(row);
+      if (row.is_in_budget)
+        result_.cash_rows.push_back(
+            {row.label, {row.first, first_month_column}, values_->by_month(row.formula.value())});
     }
     return std::move(result_);
   }

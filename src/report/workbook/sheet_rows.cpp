@@ -8,6 +8,8 @@
 
 #include "base/lists.hpp"
 #include "base/strings.hpp"
+#include "report/names.hpp"
+#include "report/yearly_report.hpp"
 #include "resolve/jobs.hpp"
 
 namespace gputco {
@@ -106,6 +108,19 @@ void add_results(const Pricer& pricer, RowPlan& plan) {
            fmt::format("cost_per_run_{}", i));
 }
 
+/// The rows that the sheet Budget adds up by year.
+void add_kinds_of_cash(const Pricer& pricer, RowPlan& plan) {
+  plan.heading("Cash by kind");
+  for (const auto& [figure, cash] : cash_by_kind(pricer)) {
+    if (cash.is_literal(0) || figure == &Year::cash) continue;
+    plan.add({.label = std::string(first_with(cash_figures, &YearFigure::value, figure)->label),
+              .formula = cash,
+              .unit = "$",
+              .summed = true,
+              .is_in_budget = true});
+  }
+}
+
 }  // namespace
 
 SheetRows sheet_rows(const Pricer& pricer) {
@@ -113,7 +128,7 @@ SheetRows sheet_rows(const Pricer& pricer) {
   RowPlan plan;
   plan.heading("Cash flow");
   for (const CostLine& line : totals.lines)
-    plan.add({.label = line.id,
+    plan.add({.label = capitalised(title_of_line(line.id)),
               .formula = line.flow.cash,
               .unit = "$",
               .summed = true,
@@ -126,11 +141,15 @@ SheetRows sheet_rows(const Pricer& pricer) {
   plan.add({"Discount factor", pricer.shared().discount_factor, ""});
   plan.add({.label = "Present value", .formula = totals.present_value, .unit = "$", .summed = true});
   add_results(pricer, plan);
+  add_kinds_of_cash(pricer, plan);
   for (const Costing* link : pricer.costing().links()) {
     if (link == &pricer.costing()) continue;
-    plan.heading((link->option->is_committed ? "Committed: " : "Overflow to ") + link->option->name);
+    plan.heading((link->option->is_committed ? "Committed: " : "Overflow to ") + title_of(*link->option));
     for (const CostLine& line : link->lines)
-      plan.add({.label = line.id, .formula = line.flow.cash, .unit = "$", .summed = true});
+      plan.add({.label = capitalised(title_of_line(line.id)),
+                .formula = line.flow.cash,
+                .unit = "$",
+                .summed = true});
   }
   const std::vector<SheetRow> shown = plan.rows;
   plan.heading("Workings");

@@ -20,6 +20,7 @@ struct SheetRow {
   bool summed = false;
   std::string result;    ///< Its name among the option's results.
   bool is_part = false;  ///< Cut out of a longer formula, and so perhaps away from a test that guards it.
+  bool is_in_budget = false;
   std::size_t first = 0;
 };
 

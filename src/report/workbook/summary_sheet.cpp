@@ -23,6 +23,7 @@ enum SummaryColumn : std::uint8_t {
   total_column,
   hourly_column,
   nodes_column,
+  key_column,
   summary_columns
 };
 
@@ -45,29 +46,39 @@ class SummaryWriter {
   void add_ranking(const Currency& currency) {
     std::size_t column = 0;
     for (const char* title :
-         {"Option", "Rank", "NPV", "Above cheapest", "Upfront", "Total", "A GPU-hour", "Nodes"}) {
-      sheet_->cells.push_back(
-          {.place = {titles_row, column},
-           .value = title,
-           .look = column == 0 ? Worksheet::Look::column_title : Worksheet::Look::number_title});
+         {"Option", "Rank", "NPV", "Above cheapest", "Upfront", "Total", "A GPU-hour", "Nodes", "Key"}) {
+      sheet_->cells.push_back({.place = {titles_row, column},
+                               .value = title,
+                               .look = column == name_column || column == key_column
+                                           ? Worksheet::Look::column_title
+                                           : Worksheet::Look::number_title});
       ++column;
     }
-    std::string cheapest = "None";
+    const Option* cheapest = nullptr;
     for (std::size_t i = options_->size(); i-- > 0;) {
       add_option(i);
       if (Pricer& pricer = (*pricers_)[i]; pricer.is_feasible() && pricer.npv() == npvs_.front())
-        cheapest = pricer.option().name;
+        cheapest = &pricer.option();
     }
-    const std::string npvs = column_range(npv_column);
-    const GridPlace name{verdict_row, rank_column};
+    const auto of_cheapest = [&](std::size_t from) {
+      return fmt::format("IF(COUNT({0})=0,\"None\",INDEX({1},MATCH(MIN({0}),{0},0)))",
+                         column_range(npv_column), column_range(from));
+    };
     sheet_->cells.push_back({.place = {verdict_row, 0},
                              .value = "Cheapest by NPV, in " + currency.code(),
                              .look = Worksheet::Look::verdict});
-    sheet_->cells.push_back({name, cheapest,
-                             fmt::format("IF(COUNT({0})=0,\"None\",INDEX({1},MATCH(MIN({0}),{0},0)))", npvs,
-                                         column_range(name_column)),
-                             Worksheet::Numbers::general, Worksheet::Look::verdict, summary_columns - 1});
-    names_->define("cheapest", sheet_->name, name);
+    sheet_->cells.push_back({{verdict_row, rank_column},
+                             cheapest != nullptr ? title_of(*cheapest) : "None",
+                             of_cheapest(name_column),
+                             Worksheet::Numbers::general,
+                             Worksheet::Look::verdict,
+                             key_column - rank_column});
+    sheet_->cells.push_back({{verdict_row, key_column},
+                             cheapest != nullptr ? cheapest->name : "None",
+                             of_cheapest(key_column),
+                             Worksheet::Numbers::general,
+                             Worksheet::Look::note});
+    names_->define("cheapest", sheet_->name, {verdict_row, key_column});
   }
 
   void add_plots() {
@@ -91,6 +102,9 @@ class SummaryWriter {
     const Comparison& comparison = model.comparison;
     Bullets found{verdict_caveats(comparison)};
     found.items.insert(found.items.begin(), verdict_text(comparison));
+    found.items.emplace_back(
+        "This workbook ranks the options as they are written. The page of `gputco report` also weighs their "
+        "risk, and mixes of them.");
     section("What gputco found on " + comparison.as_of.text() + ", before any change in this workbook",
             found);
     section("Ruled out", ruled_out_notes(comparison));
@@ -124,7 +138,7 @@ class SummaryWriter {
     };
     const auto figure = [&](std::size_t column, const std::string& formula, double value,
                             Worksheet::Numbers numbers) {
-      const std::string otherwise = column == npv_column ? "cannot deliver" : "";
+      const std::string otherwise = column == npv_column ? "cannot do the work" : "";
       Worksheet::Cell cell{{row, column},
                            otherwise,
                            fmt::format("IF({}=1,{},\"{}\")", reference("feasible"), formula, otherwise),
@@ -135,7 +149,9 @@ class SummaryWriter {
     const CostSummary price = pricer.price();
     const std::string npv = cell_address({row, npv_column});
     const std::string npvs = column_range(npv_column);
-    sheet_->cells.push_back({.place = {row, name_column}, .value = pricer.option().name});
+    sheet_->cells.push_back({.place = {row, name_column}, .value = title_of(pricer.option())});
+    sheet_->cells.push_back(
+        {.place = {row, key_column}, .value = pricer.option().name, .look = Worksheet::Look::note});
     figure(rank_column, fmt::format("RANK({},{},1)", npv, npvs),
            static_cast<double>(std::ranges::lower_bound(npvs_, price.npv) - npvs_.begin() + 1),
            Worksheet::Numbers::general);
@@ -162,20 +178,22 @@ class SummaryWriter {
 
 void fill_summary(LiveModel& model, const std::vector<OptionSheet>& options, WorkbookNames& names,
                   Worksheet& summary) {
-  summary.widths = {32, 7, 15, 15, 14, 14, 12, 8};
+  summary.widths = {38, 7, 14, 15, 13, 13, 12, 8, 16};
   summary.fits_one_page = true;
   summary.cells.push_back(
       {.place = {0, 0}, .value = title_of(model.resolved), .look = Worksheet::Look::title});
+  const std::string summary_of_author(model.resolved.top().text("summary"));
   std::vector<std::string> searched;
   for (const Pricer& pricer : model.pricers) {
-    if (pricer.costing().search) searched.push_back(pricer.option().name);
+    if (pricer.costing().search) searched.push_back(called(pricer.option()));
   }
   const std::string fixed = searched.empty()
                                 ? ""
                                 : " The nodes of " + listed(searched) +
                                       " stay as they were chosen: after a change, try other counts there.";
   summary.cells.push_back({.place = {1, 0},
-                           .value = "Written for " + describe_workload(model.comparison.resolved) +
+                           .value = (summary_of_author.empty() ? "" : summary_of_author + " ") +
+                                    "Written for " + describe_workload(model.comparison.resolved) +
                                     ". The table and the charts follow the sheet Inputs." + fixed,
                            .look = Worksheet::Look::prose,
                            .columns = summary_columns});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/compare/compare.hpp"
+#include "analysis/decision/sliders.hpp"
 #include "analysis/plan/plan.hpp"
 #include "analysis/risk/risk.hpp"
 #include "analysis/whatif/sensitivity.hpp"
@@ -15,7 +16,7 @@ struct UseCurves {
   VariedInput input;  ///< The utilization, the hours a week or the scale of the demand.
   double most = 0;
   std::vector<double> values;  ///< Even steps up to `most`, and the current value.
-  std::vector<std::string> options;
+  std::vector<const Option*> options;
   std::vector<std::vector<std::optional<double>>>
       npvs;  ///< By option and value; nothing where it cannot do the work.
 };
@@ -33,8 +34,17 @@ struct Decision {
   Attempt<UseCurves> use;
   Attempt<Sensitivity> sensitivity;
   Attempt<Risk> risk;
-  Attempt<Plan> plan;  ///< Only for a log.
+  Attempt<Plan> plan;
+  std::optional<Case> rival_plan;                ///< See `plan_as_rival`.
+  std::optional<Recommendation> recommendation;  ///< Nothing where no option can do the work.
+  Attempt<Sliders> sliders;
   Warnings warnings;
+
+  /// Whether the plan has anything to add: it is a rival, or the demand is a log or has dates.
+  [[nodiscard]] bool shows_plan() const {
+    return rival_plan || comparison.resolved.top().has("workload.usage") ||
+           months_between_steps(comparison.resolved) > 0;
+  }
 };
 
 [[nodiscard]] Decision study_decision(const Case& resolved, Date today);

@@ -1,4 +1,4 @@
-#include "analysis/decision.hpp"
+#include "analysis/decision/decision.hpp"
 
 #include "analysis/whatif/what_if.hpp"
 #include "base/lists.hpp"
@@ -43,7 +43,7 @@ UseCurves use_curves(const Case& resolved, const Ranking& ranking) {
 
   const std::vector<const Option*> options = options_to_draw(ranking);
   WhatIf what_if(resolved.with_merged_levels(most_decision_levels), options);
-  curves.options = mapped(options, &Option::name);
+  curves.options = options;
   curves.npvs.resize(options.size());
   for (const double value : curves.values) {
     const bool valid = what_if.try_set({{curves.input, value}});
@@ -81,17 +81,24 @@ Decision study_decision(const Case& resolved, Date today) {
                                 {.most_inputs = inputs_shown});
     });
   }
+  attempt(decision.plan, [&] {
+    Plan plan = plan_capacity(resolved, today);
+    decision.rival_plan = plan_as_rival(plan, decision.comparison);
+    return plan;
+  });
+  const Case* plan = decision.rival_plan ? &*decision.rival_plan : nullptr;
   const std::size_t draws =
       resolved.has_more_levels_than(most_decision_levels) ? draws_of_many_levels : usual_draws;
   attempt(decision.risk,
-          [&] { return assess_risk(resolved, uncertainty_of(resolved), {.draws = draws}, today); });
+          [&] { return assess_risk(resolved, uncertainty_of(resolved), {.draws = draws}, today, plan); });
   for (const Warning& warning : decision.risk.result ? decision.risk.result->warnings : Warnings()) {
     if (warning.code == "cannot_deliver" || warning.code == "range_on_grid")
       warn(decision.warnings, {warning});
   }
-  if (resolved.top().has("workload.usage") || months_between_steps(resolved) > 0)
-    attempt(decision.plan, [&] { return plan_capacity(resolved, today); });
-  if (decision.plan.result) warn(decision.warnings, decision.plan.result->warnings);
+  if (decision.plan.result && decision.shows_plan()) warn(decision.warnings, decision.plan.result->warnings);
+  const Recommendation& recommendation = decision.recommendation.emplace(
+      recommend(decision.comparison, decision.risk.result, decision.plan.result, decision.rival_plan));
+  attempt(decision.sliders, [&] { return sliders_for(decision.comparison, recommendation); });
   return decision;
 }
 

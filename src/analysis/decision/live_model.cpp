@@ -1,4 +1,4 @@
-#include "analysis/live_model.hpp"
+#include "analysis/decision/live_model.hpp"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "analysis/compare/compare.hpp"
+#include "analysis/plan/plan.hpp"
+#include "analysis/risk/risk.hpp"
+
+// One answer, where `compare`, `risk` and `plan` may each name another. docs/report.md has the rule.
+namespace gputco {
+
+struct Recommendation {
+  enum class Reason : std::uint8_t {
+    cheapest,  ///< At the inputs as they are written.
+    likelier,  ///< It is cheapest in more draws than the cheapest option is, and costs less on average.
+    safer,     ///< It is cheapest in more draws, and the cheapest option often cannot do the work.
+    mix,       ///< A plan of other sizes or dates saves enough.
+    limits,    ///< The cheapest option breaks a limit under `plan`.
+  };
+  /// Why a plan that is cheaper than every option is not taken.
+  enum class Objection : std::uint8_t { none, saves_too_little, dearer_on_average, fails_more_often };
+
+  Reason reason = Reason::cheapest;
+  Case resolved;    ///< The comparison's, or the plan as a scenario of its own.
+  Outcome outcome;  ///< It points into `resolved`.
+  bool is_plan = false;
+  Objection objection = Objection::none;
+  std::vector<Year> years;
+  double grants = 0;  ///< The years have their capex net of these.
+  std::optional<OptionOdds> odds;
+};
+
+/// The plan as `plan --write` would save it, where that is none of the options as they are written, and could
+/// be the one to take. Throws InputError.
+[[nodiscard]] std::optional<Case> plan_as_rival(const Plan& plan, const Comparison& comparison);
+
+/// The comparison needs a winner. `rival` is from `plan_as_rival`.
+[[nodiscard]] Recommendation recommend(const Comparison& comparison, const std::optional<Risk>& risk,
+                                       const std::optional<Plan>& plan, const std::optional<Case>& rival);
+
+}  // namespace gputco
