@@ -9,7 +9,7 @@
 namespace gputco {
 namespace {
 
-/// A minute or so of arithmetic.
+/// A scenario that needs more values than this, about a minute of arithmetic, is refused.
 constexpr double most_values_worked_out = 5e10;
 /// About how many sizes the search for a fleet's best size tries.
 constexpr double sizes_in_a_search = 40;

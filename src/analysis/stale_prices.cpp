@@ -15,8 +15,7 @@ std::string message_naming(const std::vector<std::string>& entries, std::size_t 
   return fmt::format("Stale prices: {}.", listed_briefly(entries, named));
 }
 
-}  // namespace
-
+/// A rent, hardware, and a running cost such as pay each grow stale at their own age.
 bool is_stale_for_its_kind(const Setting& price, Date today) {
   const Key key = price.key;
   // Such a date is a slip, and says nothing of the price's age.
@@ -26,6 +25,8 @@ bool is_stale_for_its_kind(const Setting& price, Date today) {
                        key == Key("upfront_per_node") || key == Key("on_demand_price_per_node_hour");
   return is_stale(*price.origin, today, is_rent ? stale_after_days : running_cost_stale_after_days);
 }
+
+}  // namespace
 
 std::optional<Date> date_of_prices(const Scenario& scenario, const Option& option) {
   std::optional<Date> oldest;

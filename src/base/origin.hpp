@@ -23,6 +23,8 @@ struct Origin {
   [[nodiscard]] bool is_written() const { return kind == Kind::file || kind == Kind::flag; }
   /// A catalog marks an assumption by the first word of its source.
   [[nodiscard]] bool is_assumption() const { return source.starts_with("assumption"); }
+  /// It marks an estimate in the same way.
+  [[nodiscard]] bool cites_estimate() const { return source.starts_with("estimate"); }
   [[nodiscard]] std::string_view kind_name() const;
   [[nodiscard]] std::string text() const;
 };

@@ -37,7 +37,7 @@ std::vector<const Offer*> select_offers(const Catalog& catalog, const CatalogQue
   for (const Offer& offer : catalog.offers()) {
     if (!gpu_matches(catalog.gpu(offer.gpu), query) || offer.pricing != query.pricing.value_or(offer.pricing))
       continue;
-    if (!query.provider.empty() && offer.provider != query.provider) continue;
+    if (!query.providers.empty() && !includes(query.providers, offer.provider)) continue;
     if (!query.region.empty() &&
         !includes(catalog.places(offer.provider, offer.region), canonical_place(query.region)))
       continue;

@@ -14,7 +14,7 @@ enum class CatalogOrder : std::uint8_t { price, gpu, provider, region, pricing, 
 /// What is left empty does not filter.
 struct CatalogQuery {
   std::vector<std::string> gpus;  ///< As the catalog names them.
-  std::string provider;
+  std::vector<std::string> providers;
   std::string region;
   std::optional<Procurement> pricing;
   double min_memory_gb = 0;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
+#include "cli/inputs.hpp"
 #include "render/render.hpp"
 
 namespace gputco {
@@ -25,6 +26,9 @@ std::string general_help(std::size_t width) {
       "breaks even against another.",
       width);
   text += "\nUsage: gputco COMMAND [FILE] [FLAGS]\n";
+  text += render_paragraph(fmt::format("FILE is a scenario. Without it, {} is read if this folder has one.",
+                                       default_scenario_file),
+                           width);
   std::string_view group;
   for (const Command& command : commands()) {
     if (command.group != group) text += fmt::format("\n{}\n", group = command.group);

@@ -61,9 +61,10 @@ ScenarioRequest request_of_flags(const Arguments& arguments, Console& console) {
 ScenarioRequest scenario_request(const std::optional<std::string>& file, const Arguments& arguments,
                                  Console& console) {
   ScenarioRequest request = request_of_flags(arguments, console);
-  if (file || file_exists(std::string(default_scenario_file))) {
-    request.document = console.files.read_document(file.value_or(std::string(default_scenario_file)));
-  }
+  const std::string usual(default_scenario_file);
+  if (!file && !file_exists(usual)) return request;
+  if (!file && console.error_terminal.interactive) console.err("Reading " + usual + " from this folder.\n");
+  request.document = console.files.read_document(file.value_or(usual));
   return request;
 }
 

@@ -54,7 +54,7 @@ const Flags& model_flags() {
       {"--zero", "STAGE", "ZeRO stage, 0 to 3; FSDP is 3. Left out, it is chosen to fit."},
       {"--optimizer", "NAME", "adam (the default), adam-bf16, adam-8bit or sgd."},
       {"--checkpointing", "on|off", "Of activations. Left out, it is chosen to fit."},
-      {"--offload", "", "Keep the optimiser's state in the host's memory."},
+      {"--offload", "", "Keep the optimizer's state in the host's memory."},
       {"--fused-loss", "", "Compute the loss in pieces, without holding all logits."},
       {"--lora-rank", "N", "The adapter's rank (default 16)."},
       {"--train-embeddings", "", "Train the embeddings beside the adapter."},

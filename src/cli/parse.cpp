@@ -83,7 +83,7 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> words
 
   const std::string usage = fmt::format("write gputco {} {}", command.name, command.operands.usage);
   if (arguments.operands.size() < command.operands.least)
-    throw InputError({}, fmt::format("{} needs more to go on", command.name), usage);
+    throw InputError({}, fmt::format("{} lacks an argument", command.name), usage);
   if (arguments.operands.size() > command.operands.most) {
     throw InputError({},
                      fmt::format("{} does not expect {}", command.name,

@@ -11,6 +11,7 @@
 #include "cli/command.hpp"
 #include "cli/inputs.hpp"
 #include "cli/output.hpp"
+#include "scenario/discovery.hpp"
 #include "training/model.hpp"
 
 namespace gputco {
@@ -39,8 +40,7 @@ void add_implied_command(std::vector<std::string>& words) {
       is_gpu(first + " " + words[1])) {
     words[1] = first + " " + words[1];
     words.front() = "compare";
-  } else if (first.starts_with("--") || first.ends_with(".yaml") || first.ends_with(".yml") ||
-             is_gpu(first)) {
+  } else if (first.starts_with("--") || is_named_like_scenario(first) || is_gpu(first)) {
     words.insert(words.begin(), "compare");
   } else if (is_builtin_model(first)) {
     words.insert(words.begin(), "fit");

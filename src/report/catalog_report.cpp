@@ -175,7 +175,10 @@ Report speeds_report(const std::vector<const Gpu*>& gpus) {
 Report entry_report(const Catalog& catalog, std::string_view name, Date today) {
   if (const std::vector<const Offer*> rows = catalog.find_offers(name); !rows.empty())
     return offer_entry(catalog, rows, today);
-  if (const System* system = catalog.find_system(name)) {
+  // `compare` calls the option of a system own-ID or edge-ID.
+  const bool names_option =
+      catalog.find_system(name) == nullptr && (name.starts_with("own-") || name.starts_with("edge-"));
+  if (const System* system = catalog.find_system(names_option ? name.substr(name.find('-') + 1) : name)) {
     Report report = single_entry("systems", *system);
     std::vector<std::string> scopes = catalog.scopes_of(*system);
     if (system->system_class == SystemClass::edge) scopes.emplace_back("sites:edge");
@@ -186,7 +189,7 @@ Report entry_report(const Catalog& catalog, std::string_view name, Date today) {
   if (const Gpu* gpu = catalog.find_gpu(name)) return single_entry("gpus", *gpu);
   std::vector<std::string> names = provider_names(catalog);
   if (includes(names, lower_case(name))) {
-    Report report = offers_report(select_offers(catalog, {.provider = lower_case(name)}), today);
+    Report report = offers_report(select_offers(catalog, {.providers = {lower_case(name)}}), today);
     add_defaults(catalog, {"provider:" + lower_case(name)}, report);
     return report;
   }

@@ -126,7 +126,7 @@ std::string estimate_verdict(const Estimate& estimate) {
                         answer.option->name, dollars.rounded(answer.cost_low.value()),
                         dollars.rounded(answer.cost_high.value()));
   } else {
-    text += ". The catalog has no on-demand price for such a cluster; give one with --price-per-gpu-hour.";
+    text += ". The catalog has no price for such a cluster; give a rent with --price-per-gpu-hour.";
   }
   text += fmt::format(" That is {} GPU-hours ({} to {}).", show_short(hours),
                       show_short(hours * answer.run.low), show_short(hours * answer.run.high));

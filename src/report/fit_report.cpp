@@ -90,7 +90,7 @@ Table memory_split(const Memory& memory, const Recipe& recipe) {
   };
   add("Weights", memory.weights);
   add("Gradients", memory.gradients);
-  add("Optimiser", memory.optimizer);
+  add("Optimizer", memory.optimizer);
   add(recipe.trains() ? "Activations" : "Cache and activations", memory.activations);
   add("Runtime and buffers", memory.overhead);
   add("Total", memory.total());
@@ -139,8 +139,9 @@ Table edge_devices(const Fit& fit) {
 Table purchases_for_people(const Fit& fit) {
   Table table{{{"System"}, {"Price", Shown::amount}, {"Speed", Shown::number}, {"Fits"}}};
   for (const SystemToBuy& purchase : fit.purchases) {
-    table.rows.push_back(
-        {describe_purchase(purchase), purchase.price(), purchase.speed, fit_cell(purchase.fit)});
+    table.rows.push_back({describe_purchase(purchase), purchase.price(),
+                          purchase.speed ? Json(show_number(*purchase.speed, 3)) : Json(),
+                          fit_cell(purchase.fit)});
   }
   return table;
 }

@@ -105,7 +105,7 @@ class FlipWriter {
     const Option& priced = priced_by(flip);
     // Between two of a kind, the words must say whose price it is.
     const bool is_ambiguous = flip.option->is(procured::cloud) == winner_->option->is(procured::cloud);
-    const std::string whose = is_ambiguous ? " for " + called(priced) : "";
+    const std::string whose = is_ambiguous ? " for " + quoted_title(priced) : "";
     if (flip.kind == FlipKind::hardware_price)
       return fmt::format("a price{} {} {} {}", whose, side_of(flip), currency_.rounded(flip.value.value()),
                          per_node(priced));

@@ -60,9 +60,9 @@ std::string standing(const Option& option, const Setting& setting) {
   const Origin& origin = *setting.origin;
   const std::string date = origin.as_of ? origin.as_of->month_text() : "undated";
   if (includes(option.us_figures, setting.key)) return "a US figure";
-  if (&setting == option.main_price() && has_typical_price(option)) return "a median, no offer";
+  if (&setting == option.main_price() && has_typical_price(option)) return "a market median";
   if (origin.is_assumption()) return "assumed";
-  return origin.is_estimate || origin.source.starts_with("estimate") ? "estimated" : "as of " + date;
+  return origin.is_estimate || origin.cites_estimate() ? "estimated" : "as of " + date;
 }
 
 std::string describe_assumption(const Scenario& scenario, const Option& option, const Setting& setting) {

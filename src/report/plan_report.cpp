@@ -230,7 +230,8 @@ Bullets plan_notes(const Plan& plan) {
       is_money(price.owed_after_horizon)
           ? " and " + currency.amount(price.owed_after_horizon) + " still owed after the horizon"
           : "",
-      plan.every_months == 0 ? " One more and one less are what a node changes in it." : "")}};
+      plan.every_months == 0 ? " The last two columns show how much it rises with one node more, or one less."
+                             : "")}};
   if (price.capital > 0 || plan.site_kw > 0) {
     const auto limit = [&](Key key, const auto& show) {
       return top.has(key) ? " (at most " + show(top.number(key)) + ")" : "";

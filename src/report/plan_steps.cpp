@@ -176,9 +176,7 @@ std::string describe_first_step(const Plan& plan) {
 
 std::string describe_instant_delivery(const Plan& plan) {
   const PlanStep* step = first_where(plan.steps, [](const PlanStep& one) {
-    const Section& terms = one.option->terms;
-    return one.order.way == Acquisition::buy && terms.number("usual_lead_time_months") > 0 &&
-           !terms.has("lead_time_months");
+    return one.order.way == Acquisition::buy && one.option->ignores_usual_wait();
   });
   if (step == nullptr) return {};
   return fmt::format(

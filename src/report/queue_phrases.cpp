@@ -45,8 +45,9 @@ class QueueWriter {
                          limit && !study_->least_within_limit ? " That misses the limit." : "");
     if (study_->least_within_limit)
       return fmt::format("{} is the least size tried on which {}. It {}", fleet(), within, figures);
-    return fmt::format("{}The knee is {}, which {} {}", limit ? "On no size tried do " + within + ". " : "",
-                       fleet(), figures, where_the_knee_lies());
+    return fmt::format("{}The best balance of cost and waiting (the knee) is {}, which {} {}",
+                       limit ? "On no size tried do " + within + ". " : "", fleet(), figures,
+                       where_the_knee_lies());
   }
 
   [[nodiscard]] std::string where_the_knee_lies() const {
@@ -68,10 +69,11 @@ class QueueWriter {
     if (!size_->keeps_up) return spilled + ", without which the fleet could not keep up.";
     const Waits& without = size_->without_burst->waits;
     const double extra = size_->total - size_->without_burst->total;
-    return fmt::format("{}, for {} {}. That cuts the mean wait from {} to {}, and the longest from {} to {}.",
-                       spilled, currency_.rounded(std::abs(extra)), extra < 0 ? "less" : "more",
-                       show_wait(without.mean), show_wait(figures.waits.mean), show_wait(without.longest),
-                       show_wait(figures.waits.longest));
+    return fmt::format(
+        "{}, which makes that total {} {}. That cuts the mean wait from {} to {}, and the longest from {} to "
+        "{}.",
+        spilled, currency_.rounded(std::abs(extra)), extra < 0 ? "lower" : "higher", show_wait(without.mean),
+        show_wait(figures.waits.mean), show_wait(without.longest), show_wait(figures.waits.longest));
   }
 
   [[nodiscard]] std::string obstacle() const {
@@ -85,8 +87,8 @@ class QueueWriter {
     }
     std::string text;
     if (const QueuedSize& knee = study_->sizes.at(study_->knee.value()); &knee != size_)
-      text += fmt::format(" The knee is at {}, for {}.", show_count(knee.nodes, "node"),
-                          currency_.rounded(knee.total));
+      text += fmt::format(" The best balance of cost and waiting (the knee) is at {}, for {}.",
+                          show_count(knee.nodes, "node"), currency_.rounded(knee.total));
     if (cheapest == size_) return text;
     return text + fmt::format(" The cheapest size that does the work, {}, saves {}; there {}.",
                               show_count(cheapest->nodes, "node"),

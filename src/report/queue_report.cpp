@@ -133,7 +133,7 @@ Table waits_by_fleet_size(const QueueStudy& study, bool lists_every_size) {
   if (bursts) {
     table.columns.insert(table.columns.end(), {{"Rented", Shown::share},
                                                {"P90 wait", Shown::number},
-                                               {"Alone: total", Shown::rounded_amount},
+                                               {"Total, no renting", Shown::rounded_amount},
                                                {"P90 wait", Shown::number},
                                                {""}});
   } else {

@@ -44,15 +44,15 @@ std::string quote_verdict(const Record& quote, const VettedQuote& vetted) {
 }
 
 std::string market_notes(const VettedQuote& vetted, const Currency& currency) {
-  if (!vetted.market) return "The catalog has no price for " + vetted.gpu->id + " to hold it against.";
+  if (!vetted.market) return "The catalog has no price for " + vetted.gpu->id + " to compare it with.";
   std::vector<std::string> notes;
   if (const int months = vetted.market->term_months; months != vetted.term_months) {
-    notes.push_back(fmt::format("The catalog has no such price for a term of {}, so it is held against {}.",
+    notes.push_back(fmt::format("The catalog has no such price for a term of {}, so it is compared with {}.",
                                 show_span(vetted.term_months),
                                 months > 0 ? "those for " + show_span(months) : "on-demand prices"));
   }
   if (vetted.kind.empty()) {
-    notes.emplace_back("--provider-kind holds it against its own kind of provider.");
+    notes.emplace_back("Add --provider-kind to compare it only with providers of its own kind.");
   } else if (vetted.market->kind.empty()) {
     notes.emplace_back("No provider of its kind is listed with this GPU.");
   }

@@ -143,6 +143,11 @@ Json risk_json(const Risk& risk) {
                        {"ranges", ranges_data(risk.uncertainty)}});
 }
 
+/// The option that is cheapest second most often, if it ever is.
+const OptionOdds* runner_up(const Risk& risk) {
+  return risk.options.size() > 1 && risk.options[1].cheapest > 0 ? &risk.options[1] : nullptr;
+}
+
 Blocks risk_blocks(const Risk& risk) {
   Blocks blocks{Verdict{risk_verdict(risk)}};
   const Histograms histograms = histograms_of(risk);
@@ -168,23 +173,25 @@ std::string risk_verdict(const Risk& risk) {
                                  show_fixed(static_cast<double>(risk.draws)));
   if (first.cheapest_error > 0)
     text += fmt::format(" (sampling error {} points)", show_number(100 * first.cheapest_error, 1));
-  if (risk.options.size() > 1 && risk.options[1].cheapest > 0)
-    text += fmt::format(", and {} in {}", called(*risk.options[1].contender.option),
-                        show_chance(risk.options[1].cheapest));
+  if (const OptionOdds* second = runner_up(risk))
+    text += fmt::format(", and {} in {}", called(*second->contender.option), show_chance(second->cheapest));
   const std::string low = currency.rounded(first.spread->p10);
   const std::string high = currency.rounded(first.spread->p90);
   text += fmt::format(". The NPV of {} {} in four draws of five.", name,
                       low == high ? "is " + low : "lies between " + low + " and " + high);
   if (first.cannot_deliver > 0)
     text += fmt::format(" But in {} of all draws it cannot do the work.", show_chance(first.cannot_deliver));
+  if (const OptionOdds* second = runner_up(risk); second != nullptr && second->cannot_deliver > 0)
+    text += fmt::format(" {} cannot do the work in {} of all draws.", called(*second->contender.option),
+                        show_chance(second->cannot_deliver));
   const auto sure_mean = [](const OptionOdds& odds) {
     return odds.cannot_deliver > 0 ? std::numeric_limits<double>::infinity() : odds.spread.value().mean;
   };
   if (const OptionOdds& best = *std::ranges::min_element(risk.options, {}, sure_mean);
       sure_mean(best) < first.spread->mean)
     text += fmt::format(" On average {} costs less.", called(*best.contender.option));
-  const auto investor =
-      std::ranges::find_if(risk.options, [](const OptionOdds& odds) { return odds.pays_back.has_value(); });
+  const auto investor = std::ranges::find_if(
+      risk.options, [](const OptionOdds& odds) { return odds.pays_back && odds.spread; });
   if (investor == risk.options.end()) return text;
   return text + fmt::format(" {} pays back against {} within {} in {} of draws.",
                             called(*investor->contender.option),

@@ -27,7 +27,8 @@ std::string bare_value(const Influence& influence, double value, const Currency&
   return unit.starts_with('$') ? currency.price(value) : show_number(value, 3);
 }
 
-std::string flip_note(const Sensitivity& sensitivity, const Influence& influence, const Currency& currency) {
+std::string flip_note(const Sensitivity& sensitivity, const Influence& influence, InputNames names) {
+  const Scenario& scenario = sensitivity.matchup.resolved.settings();
   if (sensitivity.gap == 0) return "tied";
   if (!influence.flip) return "never flips";
   const Influence::Flip& flip = *influence.flip;
@@ -36,7 +37,9 @@ std::string flip_note(const Sensitivity& sensitivity, const Influence& influence
       is_counted(field) || flip.value == field.type.least || flip.value == field.type.most;
   const std::string_view beyond = flip.value > influence.current ? "above" : "below";
   const std::string where =
-      fmt::format("flips {} {}", only_there ? "at" : beyond, bare_value(influence, flip.value, currency));
+      fmt::format("flips {} {}", only_there ? "at" : beyond,
+                  names == InputNames::paths ? bare_value(influence, flip.value, scenario.currency())
+                                             : show_in_words(influence.input, flip.value, scenario));
   return flip.by_failure ? where + ", where " + called(*sensitivity.cheaper()) + " cannot do the work"
                          : where;
 }
@@ -141,7 +144,7 @@ std::string sensitivity_verdict(const Sensitivity& sensitivity) {
   const Scenario& scenario = sensitivity.matchup.resolved.settings();
   text += " The " + title_of(first.input, scenario) + " moves that most";
   if (sensitivity.gap == 0) return text + ".";
-  text += fmt::format(": the verdict {}.", flip_note(sensitivity, first, currency));
+  text += fmt::format(": the verdict {}.", flip_note(sensitivity, first, InputNames::titles));
   std::vector<std::string> deciding;
   for (const Influence& influence : sensitivity.influences) {
     if (flips_within_range(influence)) deciding.push_back("the " + title_of(influence.input, scenario));
@@ -154,14 +157,16 @@ std::string sensitivity_verdict(const Sensitivity& sensitivity) {
 }
 
 Tornado tornado_of(const Sensitivity& sensitivity, InputNames names) {
-  const Currency currency = sensitivity.matchup.resolved.currency();
+  const Scenario& scenario = sensitivity.matchup.resolved.settings();
   Tornado chart{called(*sensitivity.matchup.pair()[0]), called(*sensitivity.matchup.pair()[1]),
                 sensitivity.gap};
   for (const Influence& one : sensitivity.influences) {
-    const auto end = [&](const Influence::End& at) {
-      return Tornado::End{bare_value(one, at.value, currency), at.gap};
+    const auto show = [&](double value, bool with_unit) {
+      return names == InputNames::paths ? bare_value(one, value, scenario.currency())
+                                        : show_in_words(one.input, value, scenario, with_unit);
     };
-    std::string note = flip_note(sensitivity, one, currency);
+    const auto end = [&](const Influence::End& at) { return Tornado::End{show(at.value, false), at.gap}; };
+    std::string note = flip_note(sensitivity, one, names);
     for (const Influence::End* at : {&one.low, &one.high}) {
       const bool said = one.flip && one.flip->by_failure && at->unable == std::vector{sensitivity.cheaper()};
       if (!at->gap && !said)
@@ -169,12 +174,11 @@ Tornado tornado_of(const Sensitivity& sensitivity, InputNames names) {
                             listed(mapped(at->unable, [](const Option* option) { return called(*option); })),
                             end(*at).value);
     }
-    const std::string name = names == InputNames::paths
-                                 ? one.input.path
-                                 : capitalised(title_of(one.input, sensitivity.matchup.resolved.settings()));
+    const std::string name =
+        names == InputNames::paths ? one.input.path : capitalised(title_of(one.input, scenario));
     chart.bars.push_back(
-        {fmt::format("{}{} (now {})", name, one.own_range ? "*" : "", bare_value(one, one.current, currency)),
-         end(one.low), end(one.high), note});
+        {fmt::format("{}{} (now {})", name, one.own_range ? "*" : "", show(one.current, true)), end(one.low),
+         end(one.high), note});
   }
   return chart;
 }

@@ -41,7 +41,7 @@ std::vector<JobLoad> job_loads(const Inputs& top) {
         top.settings().has("workload.jobs[].gpu_hours", i)
             ? top.at("workload.jobs[].gpu_hours", i) * top.at("workload.jobs[].goodput", i)
             : top.at("workload.jobs[].tokens", i) * top.at("workload.jobs[].epochs", i) /
-                  top.at("workload.jobs[].tokens_per_second_per_gpu", i) / 3600;
+                  top.at("workload.jobs[].tokens_per_second_per_gpu", i) / seconds_per_hour;
     loads.push_back({top.at("workload.jobs[].gpus", i), runs,
                      named("job_work", "GPU-hours",
                            with_failed_runs(runs * one_run, top.at("workload.jobs[].failed_runs", i))),

@@ -234,7 +234,7 @@ class OptionResolver {
 
   void rule_out_late_delivery(Option& option) const {
     const Section& terms = option.terms;
-    if (!terms.has("usual_lead_time_months") || terms.has("lead_time_months") || option.is_existing()) return;
+    if (!option.ignores_usual_wait()) return;
     const double months = terms.number("usual_lead_time_months");
     if (months < top_->number("horizon_months")) return;
     rule_out(option,

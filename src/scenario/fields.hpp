@@ -112,7 +112,7 @@ inline constexpr auto table = std::to_array<Field>({
   {"workload.jobs[].grad_accum", procured::none, specification(whole("", 1, 1e6)), unset, "The micro-batches of one step. Without it, one over plain Ethernet, and what is usual on a fabric.", "gradient accumulation of {}"},
   {"workload.jobs[].zero", procured::none, specification(whole("", 0, 3)), unset, "The ZeRO stage; FSDP is 3. Without it, chosen to fit.", "ZeRO stage of {}"},
   {"workload.jobs[].checkpointing", procured::none, truth, unset, "Of activations. Without it, chosen to fit."},
-  {"workload.jobs[].offload", procured::none, truth, 0, "Keep the optimiser's state in the host's memory."},
+  {"workload.jobs[].offload", procured::none, truth, 0, "Keep the optimizer's state in the host's memory."},
   {"workload.jobs[].fused_loss", procured::none, truth, 0, "Compute the loss in pieces, without holding all logits."},
   {"workload.jobs[].lora_rank", procured::none, specification(whole("", 1, 4096)), 16, "The adapter's rank.", "LoRA rank of {}"},
   {"workload.jobs[].train_embeddings", procured::none, truth, 0, "Train the embeddings beside the adapter."},

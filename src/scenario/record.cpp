@@ -24,7 +24,9 @@ void Record::read(const Document& document, const Node& map, const std::vector<s
       for (const Field& known : keys_) names.emplace_back(known.path);
       if (!includes(others, member.key))
         problems.add(where, "unknown key " + in_quotes(member.key),
-                     suggest(member.key, names, "docs/vetting.md lists the keys"));
+                     suggest(member.key, names,
+                             "`gputco quote --help` lists the keys of a quote, and `gputco init --trial` "
+                             "writes those of a trial"));
     } else if (member.kind == Node::Kind::scalar) {
       set(*key, member.text, where, problems);
     } else if (!member.is_null()) {

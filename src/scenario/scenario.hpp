@@ -78,6 +78,10 @@ struct Option {
     return std::ranges::any_of(terms.settings(), [](const Setting& one) { return one.origin->is_written(); });
   }
   [[nodiscard]] bool is_existing() const { return is_owned_already(terms); }
+  /// Whether it is priced as arriving when it is ordered, although the catalog knows of a usual wait.
+  [[nodiscard]] bool ignores_usual_wait() const {
+    return terms.number("usual_lead_time_months") > 0 && !terms.has("lead_time_months") && !is_existing();
+  }
   /// The catalog offer, system or device that it names, if any.
   [[nodiscard]] std::string_view catalog_entry() const;
   /// That, and those that its purchases name.

@@ -25,6 +25,8 @@ bool fits_somehow(const Model& model, const Recipe& recipe, double memory_gib, d
   return layout_fits(model, recipe, layout, memory_gib);
 }
 
+constexpr std::string_view offload_flag = "--offload";
+
 struct Saving {
   std::string_view flag;
   bool changes_result;
@@ -55,7 +57,7 @@ constexpr auto savings_ladder = std::to_array<Saving>({
      [](Recipe& r) { return r.precision == Precision::fp32 && change_to(r.precision, Precision::bf16); }},
     {"--optimizer adam-8bit", false,
      [](Recipe& r) { return r.trains() && change_to(r.optimizer, Optimizer::adam_8bit); }},
-    {"--offload", false, [](Recipe& r) { return r.trains() && change_to(r.offload, true); }},
+    {offload_flag, false, [](Recipe& r) { return r.trains() && change_to(r.offload, true); }},
     {"--precision int8", true,
      [](Recipe& r) {
        return !r.trains() && !is_integer(r.precision) && change_to(r.precision, Precision::int8);
@@ -144,7 +146,7 @@ std::optional<Savings> savings_to_fit(const Model& model, const Recipe& recipe, 
   const auto fits = [&] { return fits_somehow(model, with_savings(recipe, chosen), memory_gib, gpus); };
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     const Saving& saving = savings_ladder.at(i);
-    chosen.at(i) = !(keep_method && saving.changes_result) && (can_offload || saving.flag != "--offload");
+    chosen.at(i) = !(keep_method && saving.changes_result) && (can_offload || saving.flag != offload_flag);
   }
   if (!fits()) return std::nullopt;
   // Savings that turn out not to be needed are dropped again, the harshest first.

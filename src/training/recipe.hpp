@@ -20,12 +20,12 @@ struct Recipe {
   double micro_batch = 1;
   double lora_rank = 16;
   Optimizer optimizer = Optimizer::adam;
-  bool offload = false;  ///< The optimiser's state lies in the host's memory.
+  bool offload = false;  ///< The optimizer's state lies in the host's memory.
   std::optional<int> zero_stage;
   std::optional<bool> checkpointing;  ///< Of activations.
   bool fused_loss = false;        ///< The loss is computed in pieces, so that the logits are never all held.
   bool train_embeddings = false;  ///< Beside an adapter.
-  std::optional<double> accumulation;  ///< The micro-batches of one step of the optimiser.
+  std::optional<double> accumulation;  ///< The micro-batches of one step of the optimizer.
   double allocator_slack =
       0;  ///< What the allocator holds beyond the tensors of training, as a share of them.
 

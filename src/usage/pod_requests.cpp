@@ -81,7 +81,7 @@ SampleStreams PodRequests::streams(const std::string& file, UsageSink& sink) && 
         "finished_pods",
         fmt::format(
             "{} holds requests, which Kubernetes still reports after a pod has finished. Unless such pods "
-            "are deleted at once, keep only running ones: docs/usage-formats.md has the query.",
+            "are deleted at once, keep only running ones: docs/usage.md has the query.",
             file));
   }
   double most = 0;

@@ -206,21 +206,21 @@ options:
 TEST_CASE("A mistake in a date gets its line, its cause and a fix") {
   const auto [written, mistake, place, cause] =
       GENERATE(table<std::string, std::string, std::string, std::string>({
-          {"start: 2027-01", "", ":15:", "2027-01 is a date, and the scenario has no start"},
-          {"until: 2027-05", "until: 2026-05", ":28:", "until is May 2026, which is before from"},
-          {"2027-12: 128", "1: 128", ":15:", "has a point already, as 2027-01"},
-          {"2027-12: 128", "2027-1: 128", ":15:", "the point 2027-01 is given twice"},
+          {"start: 2027-01", "", ":17:", "2027-01 is a date, and the scenario has no start"},
+          {"until: 2027-05", "until: 2026-05", ":30:", "until is May 2026, which is before from"},
+          {"2027-12: 128", "1: 128", ":17:", "has a point already, as 2027-01"},
+          {"2027-12: 128", "2027-1: 128", ":17:", "the point 2027-01 is given twice"},
           {"order_month: 2027-08", "order_month: 2030-02",
-           ":56:", "delivered in May 2030, and the horizon ends with May 2030"},
-          {"from: 2027-06", "from: 2030-06", ":37:", "it begins in June 2030"},
-          {"from: 2027-06", "from: 2026-06", ":37:", "before the scenario does"},
-          {"nodes: 2,", "nodes: 2, pue: 1.1,", ":56:", "pue holds for all of an option's purchases"},
-          {"nodes: 2,", "", ":56:", "does not say how many nodes"},
-          {"month: 2027-05}", "month: 41}", ":58:", "is bought in May 2030"},
-          {"[oct, nov]", "[oct, 13]", ":18:", "'13' is no month of the year"},
-          {"    nodes: 8\n", "\n", ":22:", "does not state its size"},
-          {"  current:", "  renew:", ":31:", "names both an option and a committed fleet"},
-          {"deposit: 30%", "nodes: 3", ":51:", "nodes and purchases cannot both be given"},
+           ":58:", "delivered in May 2030, and the horizon ends with May 2030"},
+          {"from: 2027-06", "from: 2030-06", ":39:", "it begins in June 2030"},
+          {"from: 2027-06", "from: 2026-06", ":39:", "before the scenario does"},
+          {"nodes: 2,", "nodes: 2, pue: 1.1,", ":58:", "pue holds for all of an option's purchases"},
+          {"nodes: 2,", "", ":58:", "does not say how many nodes"},
+          {"month: 2027-05}", "month: 41}", ":60:", "is bought in May 2030"},
+          {"[oct, nov]", "[oct, 13]", ":20:", "'13' is no month of the year"},
+          {"    nodes: 8\n", "\n", ":24:", "does not state its size"},
+          {"  current:", "  renew:", ":33:", "names both an option and a committed fleet"},
+          {"deposit: 30%", "nodes: 3", ":53:", "nodes and purchases cannot both be given"},
       }));
   const Result result = run_on("compare", replaced(example(), written, mistake));
   INFO(result.err);
@@ -247,7 +247,8 @@ TEST_CASE("A verdict names each purchase of a chain, its month and its capital")
       json_of("compare", example(), {"--set", "options.buy=null", "--set", "options.renew=null"});
   const std::string verdict = result.at("verdict");
   CHECK(contains(verdict,
-                 "buy 5 nodes in February 2028; reserve 14 nodes of bridge for 1 year from June 2027"));
+                 "buy 5 nodes in February 2028; reserve 14 nodes of “One more year of the same” for 1 year "
+                 "from June 2027"));
   CHECK(option(result, "wait").at("capital").get<double>() == cents((5 * (750'000 + (8 * 5000))) + 300'000));
   CHECK(contains(verdict, "needs $4.25M of capital"));
   CHECK(option(result, "wait").at("label") == "Bridge a year, then buy the next chip");

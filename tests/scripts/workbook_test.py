@@ -4,6 +4,7 @@ import re
 import resource
 import unittest
 import zipfile
+from itertools import count, takewhile
 
 import openpyxl
 
@@ -39,6 +40,10 @@ def named(book, path):
     return book[sheet][address.replace("$", "")]
 
 
+def is_named(book, path):
+    return re.sub("[^A-Za-z0-9]", "_", path) in book.defined_names
+
+
 def cells(book):
     return [cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.value is not None]
 
@@ -54,11 +59,13 @@ class Workbook(ProgramTest):
         for option in result["options"]:
             prefix = f"options.{option['name']}."
             if not option["feasible"]:
-                if re.sub("[^A-Za-z0-9]", "_", prefix + "feasible") in book.defined_names:
+                if is_named(book, prefix + "feasible"):
                     self.assertEqual(named(book, prefix + "feasible").value, 0)
                 continue
             for key in ["total", "npv", "upfront", "cost_per_gpu_hour"]:
                 self.assertAlmostEqual(named(book, prefix + key).value, option[key], delta=0.005, msg=prefix + key)
+            years = takewhile(lambda path: is_named(book, path), (f"{prefix}year_{year}" for year in count()))
+            self.assertAlmostEqual(sum(named(book, year).value for year in years), option["total"], delta=0.005, msg=prefix + "years")
             cheaper = sum(other["feasible"] and other["npv"] < option["npv"] for other in result["options"])
             self.assertEqual(named(book, prefix + "rank").value, cheaper + 1)
         self.assertEqual([cell.coordinate for cell in cells(book) if cell.data_type == "e"], [])
@@ -90,11 +97,18 @@ class Workbook(ProgramTest):
     def test_the_horizon_is_marked_and_a_log_is_merged(self):
         book = openpyxl.load_workbook(self.write("examples/from-usage.yaml"), data_only=True)
         self.assertNotIn("horizon_months", book.defined_names)
-        horizon = next(row for row in book["Inputs"].iter_rows(values_only=True) if row[0] == "horizon_months")
+        horizon = next(row for row in book["Inputs"].iter_rows(values_only=True) if row[5] == "horizon_months")
+        self.assertEqual(horizon[0], "Horizon")
         self.assertEqual(horizon[3], "run gputco again")
         exact = json.loads(self.gputco("compare", "examples/from-usage.yaml", "--format", "json").stdout)["options"][0]
         self.assertAlmostEqual(named(book, f"options.{exact['name']}.npv").value / exact["npv"], 1, delta=0.01)
         self.assertTrue(any("joins near levels" in str(cell.value) for cell in cells(book)))
+
+    def test_the_budget_has_calendar_years_and_the_sheets_have_labels(self):
+        book = openpyxl.load_workbook(self.write("examples/renew-buy-or-wait.yaml"), data_only=True)
+        self.assertEqual(book.sheetnames[:3], ["Summary", "Budget", "Inputs"])
+        self.assertIn("Renew for three years", book.sheetnames)
+        self.assertLessEqual({"2027", "2028", "2029"}, {cell.value for row in book["Budget"].iter_rows() for cell in row})
 
     def test_names_stay_text(self):
         options = {name: {"type": "cloud", "price_per_gpu_hour": i + 1, "costs": [{"name": "=2+2", "once": 1}]}
@@ -103,7 +117,7 @@ class Workbook(ProgramTest):
         book = openpyxl.load_workbook(self.write("-", input=scenario))
         texts = [cell.value for cell in cells(book) if cell.data_type == "s"]
         self.assertLessEqual({*HOSTILE, "=2+2", "=3+3"}, set(texts))
-        self.assertEqual(len(book.sheetnames), 2 + len(HOSTILE))
+        self.assertEqual(len(book.sheetnames), 3 + len(HOSTILE))
         self.assertFalse({"=1+1", "=2+2", "=3+3"} & {cell.value for cell in cells(book) if cell.data_type == "f"})
 
     def test_long_and_unusual_names_give_a_workbook(self):

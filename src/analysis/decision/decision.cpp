@@ -82,7 +82,8 @@ Decision study_decision(const Case& resolved, Date today) {
     });
   }
   attempt(decision.plan, [&] {
-    Plan plan = plan_capacity(resolved, today);
+    const bool waits = resolved.top().truth("plan.usual_lead_times") == true;
+    Plan plan = plan_capacity(waits ? with_usual_lead_times(resolved) : resolved, today);
     decision.rival_plan = plan_as_rival(plan, decision.comparison);
     return plan;
   });

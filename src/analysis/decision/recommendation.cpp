@@ -61,11 +61,28 @@ Recommendation best_option(const Comparison& comparison, const std::optional<Ris
           .odds = likeliest};
 }
 
-Objection objection_to(const Recommendation& plan, const Recommendation& option,
+bool saves_enough(const std::optional<CostSummary>& plan, const Comparison& comparison) {
+  return plan &&
+         plan->npv <= npv_of_cheapest(comparison) - (near_tie * std::abs(npv_of_cheapest(comparison)));
+}
+
+/// Whether the plan wins only because its hardware needs no wait, where the cheapest option has no such
+/// advantage.
+bool needs_instant_delivery(const Plan& plan, const Comparison& comparison) {
+  const auto has_no_wait = [](const auto& part) {
+    return part.nodes > 0 && part.option->ignores_usual_wait();
+  };
+  if (std::ranges::none_of(plan.parts, has_no_wait) ||
+      std::ranges::any_of(comparison.ranking.cheapest()->chain.parts, has_no_wait))
+    return false;
+  return !saves_enough(plan_capacity(with_usual_lead_times(comparison.resolved), comparison.as_of).price,
+                       comparison);
+}
+
+Objection objection_to(const Recommendation& plan, const Recommendation& option, const Plan& planned,
                        const Comparison& comparison) {
-  if (plan.outcome.price.value().npv >
-      npv_of_cheapest(comparison) - (near_tie * std::abs(npv_of_cheapest(comparison))))
-    return Objection::saves_too_little;
+  if (!saves_enough(plan.outcome.price, comparison)) return Objection::saves_too_little;
+  if (needs_instant_delivery(planned, comparison)) return Objection::needs_instant_delivery;
   if (!plan.odds || !option.odds) return Objection::none;
   if (!plan.odds->spread || fails_more_often(*plan.odds, *option.odds)) return Objection::fails_more_often;
   return plan.odds->spread->mean > option.odds->spread.value().mean ? Objection::dearer_on_average
@@ -87,11 +104,18 @@ Recommendation choose(const Comparison& comparison, const std::optional<Risk>& r
                            .outcome = price_option(*rival, rival->options().front()),
                            .is_plan = true,
                            .odds = risk ? risk->plan : std::nullopt};
-  option.objection = is_limited ? Objection::none : objection_to(mix, option, comparison);
+  option.objection = is_limited ? Objection::none : objection_to(mix, option, plan.value(), comparison);
   return option.objection == Objection::none ? mix : option;
 }
 
 }  // namespace
+
+Case with_usual_lead_times(const Case& resolved) {
+  auto loaded = std::make_shared<LoadedScenario>(*resolved.source());
+  loaded->written.is_for_plan = true;
+  loaded->written.top.replace({"plan.usual_lead_times", 1, standard_default()});
+  return prepare_case(loaded);
+}
 
 std::optional<Case> plan_as_rival(const Plan& plan, const Comparison& comparison) {
   if (!plan.price || plan.spending || option_that_is_the_plan(plan, comparison) != nullptr)

@@ -16,7 +16,13 @@ struct Recommendation {
     limits,    ///< The cheapest option breaks a limit under `plan`.
   };
   /// Why a plan that is cheaper than every option is not taken.
-  enum class Objection : std::uint8_t { none, saves_too_little, dearer_on_average, fails_more_often };
+  enum class Objection : std::uint8_t {
+    none,
+    saves_too_little,
+    needs_instant_delivery,
+    dearer_on_average,
+    fails_more_often
+  };
 
   Reason reason = Reason::cheapest;
   Case resolved;    ///< The comparison's, or the plan as a scenario of its own.
@@ -27,6 +33,9 @@ struct Recommendation {
   double grants = 0;  ///< The years have their capex net of these.
   std::optional<OptionOdds> odds;
 };
+
+/// As `plan --usual-lead-times` reads the scenario.
+[[nodiscard]] Case with_usual_lead_times(const Case& resolved);
 
 /// The plan as `plan --write` would save it, where that is none of the options as they are written, and could
 /// be the one to take. Throws InputError.

@@ -11,7 +11,7 @@ namespace {
 
 /// Joining a log's levels into so many moves an NPV by about a ten-thousandth.
 constexpr std::size_t levels_searched = 64;
-/// A rental is searched thoroughly if a glance leaves it within this share of the best.
+/// Each rental first gets a quick search, and a thorough one only if that came within this share of the best.
 constexpr double glance_error = 0.02;
 constexpr std::size_t most_bursts_searched = 2;
 constexpr int most_tightenings = 3;

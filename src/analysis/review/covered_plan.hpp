@@ -25,7 +25,7 @@ class CoveredPlan {
   [[nodiscard]] Pricer pricer_at(const RevisedDemand& demand) const;
   [[nodiscard]] CashFlow gpu_hours_at(const RevisedDemand& demand) const;
   [[nodiscard]] CoveredFigures figures_at(const RevisedDemand& demand) const;
-  /// Of a pricer from `pricer_at`.
+  /// The pricer must come from `pricer_at`.
   [[nodiscard]] CoveredFigures figures_of(Pricer& pricer) const;
 
  private:

@@ -14,9 +14,10 @@ enum class DemandShape : std::uint8_t {
 
 /// The likeliest first. Where the actuals show their levels, there is no other.
 [[nodiscard]] std::vector<DemandShape> possible_shapes(const Review& review);
-/// As it was so far, and then at the review's ratio in that shape.
+/// The actual demand in the months reviewed, and after them the planned demand times the review's ratio, in
+/// that shape.
 [[nodiscard]] RevisedDemand demand_in_shape(const Review& review, DemandShape shape);
-/// With none up to the end of that month.
+/// The same demand, but with none of it up to the end of that month.
 [[nodiscard]] RevisedDemand demand_after(int month, RevisedDemand demand);
 
 }  // namespace gputco

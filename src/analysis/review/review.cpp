@@ -152,7 +152,8 @@ HeldMonths hold_months(const Reviewer& reviewer, const Actuals& actuals, std::op
   if (asked) return held;
   HeldMonths other =
       reviewer.hold_months(usual == MonthHours::flat ? MonthHours::calendar : MonthHours::flat);
-  // A fit by chance is rare, so it takes one in every other month to overrule the usual length.
+  // The other length of a month overrules the usual one only if it matches the actual hours exactly in at
+  // least half the months more, since a single match may be chance.
   return count_exact_fits(other.months) >= count_exact_fits(held.months) + ((held.months.size() + 1) / 2)
              ? other
              : held;

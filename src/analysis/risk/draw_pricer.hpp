@@ -11,7 +11,7 @@ namespace gputco {
 
 struct Contender {
   const Option* option = nullptr;
-  const Option* pays_back_against = nullptr;
+  const Option* pays_back_against = nullptr;  ///< Another contender, or null.
   bool must_not_wait = false;  ///< It cannot deliver in a draw that leaves any of its work waiting.
 };
 

@@ -75,9 +75,11 @@ class Estimator {
   }
 
  private:
-  /// The answer for a named GPU is its on-demand rent, unless --pricing leaves on-demand out.
+  /// The answer for a named GPU is its on-demand rent. Where --pricing leaves on-demand out, the cheapest
+  /// candidate serves, unless a measurement has brought other GPUs among the candidates.
   [[nodiscard]] bool answers_for_named_gpu() const {
-    return question_->gpu != nullptr && question_->procurements.has(Procurement::on_demand);
+    return question_->gpu != nullptr &&
+           (question_->procurements.has(Procurement::on_demand) || question_->job.measured);
   }
 
   [[nodiscard]] const PricedRun* cheapest_rental() const {
@@ -179,9 +181,12 @@ class Estimator {
     }
   }
 
-  /// At the user's price; or else on demand; or else, where so many cannot be had, on a contract.
+  /// At the user's price; or else with the pricing that is asked for; or else on demand; or else, where so
+  /// many cannot be had, on a contract.
   [[nodiscard]] PricedRun at_cheapest_rent(const Site& site, const Run& run) {
     if (question_->own_price) return pricer_.price(&result_->market->options.front(), site, run);
+    if (!question_->procurements.has(Procurement::on_demand))
+      return at_cheapest(site, run, [&](const Option& one) { return one.is(question_->procurements); });
     PricedRun on_demand =
         at_cheapest(site, run, [](const Option& one) { return one.is(procured::on_demand); });
     return on_demand.cost ? on_demand : at_cheapest(site, run, std::mem_fn(&Option::is_signed_for_one_run));

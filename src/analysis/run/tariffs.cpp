@@ -84,9 +84,9 @@ Formula billing_step(std::string_view provider, bool several_nodes) {
   for (const std::string& name :
        {fmt::format("{}billing_seconds:{}", several_nodes ? "cluster_" : "", provider),
         fmt::format("billing_seconds:{}", provider)}) {
-    if (run_defaults().find(name) != nullptr) return run_default(name, "seconds") / 3600;
+    if (run_defaults().find(name) != nullptr) return run_default(name, "seconds") / seconds_per_hour;
   }
-  return run_default("billing_seconds", "seconds") / 3600;
+  return run_default("billing_seconds", "seconds") / seconds_per_hour;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "analysis/vet/quote.hpp"
 #include "base/units.hpp"
 #include "catalog/constants.hpp"
@@ -38,10 +40,16 @@ void flag_price(const Record& quote, const VettedQuote& vetted, QuoteFlags& flag
                      fmt::format("The reseller asks {} over the market's median.", show_share(above, 2)),
                      ask_to_bypass});
   } else if (above >= far) {
+    const double node_gpus = quote.number("gpus_per_node").value_or(usual_node_gpus);
+    // Such a rent is nearer to the median of a whole node than to that of one GPU.
+    const bool looks_like_node_rent = node_gpus > 1 && above + 1 > std::sqrt(node_gpus);
     flags.push_back({"above_market",
                      fmt::format("The rent is {} over the market's median, as a reseller's may be.",
                                  show_share(above, 2)),
-                     ask_to_bypass});
+                     looks_like_node_rent
+                         ? fmt::format("Check that it is not the price of a node of {} GPUs. {}",
+                                       show_number(node_gpus), ask_to_bypass)
+                         : ask_to_bypass});
   }
 }
 
@@ -80,10 +88,12 @@ void flag_silences(const Record& quote, QuoteFlags& flags) {
     flags.push_back({"no_data_center", "No data centre is named.",
                      "Ask for the facility and its operator, and confirm it with them."});
   if (quote.number("references") != 1)
-    flags.push_back(
-        {"no_references", "No references are given.", "Ask for two customers with a cluster of this size."});
+    flags.push_back({"no_references",
+                     quote.has("references") ? "No references are given." : "References are not mentioned.",
+                     "Ask for two customers with a cluster of this size."});
   if (quote.number("trial") != 1)
-    flags.push_back({"no_trial", "No trial is offered.", "Ask to run your own job on these machines first."});
+    flags.push_back({"no_trial", quote.has("trial") ? "No trial is offered." : "A trial is not mentioned.",
+                     "Ask to run your own job on these machines first."});
   if (!quote.has("storage_per_gb_month"))
     flags.push_back({"storage_unpriced", "The price of storage is not stated.",
                      "Ask for it in writing, with its speed."});

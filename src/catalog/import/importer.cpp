@@ -57,7 +57,7 @@ void refuse_price_file(const std::string& file, const ImportOptions& options) {
   throw InputError({file},
                    options.columns.empty() ? "this is no price file that gputco knows"
                                            : "the columns that are named do not fit this file",
-                   "docs/prices.md lists the formats; a sheet of quotes needs the columns provider, gpu and "
+                   "docs/catalog.md lists the formats; a sheet of quotes needs the columns provider, gpu and "
                    "price_per_gpu_hour, and --columns names them, as in --columns price_per_gpu_hour=Rate");
 }
 

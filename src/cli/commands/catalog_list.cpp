@@ -28,7 +28,7 @@ Listed take_operands(const Arguments& arguments, const Catalog& catalog, Catalog
     if (names_gpus(catalog, word)) {
       for (const std::string& name : split(word, ',')) query.gpus.push_back(catalog.gpu(name).id);
     } else if (includes(provider_names(catalog), lower_case(word))) {
-      query.provider = lower_case(word);
+      query.providers.push_back(lower_case(word));
     } else if (includes(kinds, lower_case(word))) {
       listed = static_cast<Listed>(index_in(kinds, lower_case(word)));
     } else {
@@ -39,7 +39,10 @@ Listed take_operands(const Arguments& arguments, const Catalog& catalog, Catalog
 }
 
 CatalogQuery query_from(const Arguments& arguments, const Catalog& catalog) {
-  const auto provider = [&](const std::string& text) { return known_provider(catalog, text); };
+  const auto providers = [&](const std::string& text) {
+    return mapped(split(text, ','),
+                  [&](std::string_view name) { return known_provider(catalog, trimmed(name)); });
+  };
   const auto region = [&](const std::string& text) {
     const std::vector<std::string> names = place_names(catalog);
     if (includes(names, canonical_place(text))) return text;
@@ -51,7 +54,7 @@ CatalogQuery query_from(const Arguments& arguments, const Catalog& catalog) {
   };
   return {
       mapped(gpus_from(arguments, catalog), &Gpu::id),
-      arguments.read("--provider", provider).value_or(""),
+      arguments.read("--provider", providers).value_or(std::vector<std::string>()),
       arguments.read("--region", region).value_or(""),
       arguments.read("--pricing", parse_pricing),
       arguments
@@ -74,8 +77,9 @@ void run_catalog_list(const Arguments& arguments, Console& console) {
     if (arguments.has(flag))
       throw InputError(arguments.position(flag), "only offers have that", "remove the flag, or list offers");
   }
-  if (!query.provider.empty())
-    throw BadValue("only offers have a provider", "remove " + query.provider + ", or list offers");
+  if (!query.providers.empty())
+    throw BadValue("only offers have a provider",
+                   "remove " + join(query.providers, " ") + ", or list offers");
   const auto of_gpus = listed == Listed::speeds ? speeds_report : gpus_report;
   print_report(listed == Listed::systems ? systems_report(select_systems(catalog, query))
                                          : of_gpus(select_gpus(catalog, query)),
@@ -87,7 +91,7 @@ void run_catalog_list(const Arguments& arguments, Console& console) {
 Command catalog_list_command() {
   const Flags own{
       {"--gpu", "NAME", "Only this GPU, or these with commas between them."},
-      {"--provider", "NAME", "Only this provider."},
+      {"--provider", "NAME", "Only these providers, with commas between them."},
       {"--region", "PLACE", "Only this region, country (de), eu or europe."},
       {"--pricing", "KIND", "Only on-demand, spot or reserved."},
       {"--min-memory", "GB", "Only GPUs with at least this much memory each."},

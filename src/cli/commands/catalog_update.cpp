@@ -125,7 +125,7 @@ Command catalog_update_command() {
       {"--url", "SOURCE=URL", "Download a source from another address.", true},
       {"--proxy", "URL", "Without it, https_proxy and no_proxy are followed."},
       {"--timeout", "SECONDS", "Give up on a server that is silent this long (30)."},
-      {"--retries", "N", "Try a passing failure again this often (4)."},
+      {"--retries", "N", "How often to retry after a temporary failure (4)."},
       {"--max-size", "MB", "Refuse a larger file (2000)."},
       {"--force", "", "Take a feed that has under half the prices that it had."},
       {"--as-of", "DATE", "The date for prices that come without one. Without it, SkyPilot's have none."}};

@@ -130,7 +130,7 @@ RunNeeds needs_from(const Arguments& arguments, const Job& job) {
   const Formula dataset = job.tokens * run_default("dataset_bytes_per_token", "bytes") / bytes_per_gb;
   const Formula checkpoint =
       flag("--checkpoint-gb", "GB",
-           of_model("checkpoint_gb", checkpoint_bytes, "trained weights and optimiser state"));
+           of_model("checkpoint_gb", checkpoint_bytes, "trained weights and optimizer state"));
   return {
       given("--failed-runs", number_like(arguments, "--failed-runs", "workload.jobs[].failed_runs"), "share",
             0),

@@ -4,15 +4,14 @@
 #include "cli/inputs.hpp"
 #include "cli/output.hpp"
 #include "report/explain_report.hpp"
+#include "scenario/discovery.hpp"
 
 namespace gputco {
 namespace {
 
 void run_explain(const Arguments& arguments, Console& console) {
   const std::vector<std::string>& operands = arguments.operands;
-  if (const std::string last = lower_case(operands.back());
-      operands.size() == 1 &&
-      (last.ends_with(".yaml") || last.ends_with(".yml") || last.ends_with(".json"))) {
+  if (operands.size() == 1 && is_named_like_scenario(operands.back())) {
     throw InputError({}, "explain needs an option after the file",
                      "write gputco explain " + operands.back() + " OPTION[.LINE]");
   }

@@ -55,7 +55,7 @@ Command quote_command() {
   return {"quote",
           "Vet a provider",
           optional_file,
-          "Hold a rental offer against the market, and list what to ask about.",
+          "Compare a rental offer with the market, and list what to ask about.",
           "gputco quote --gpu h100 --gpus 64 --price-per-gpu-hour 2.10 --term-months 12",
           own + catalog_flags() + output_flags(),
           run_quote};

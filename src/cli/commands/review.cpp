@@ -43,7 +43,7 @@ Command review_command() {
   return {"review",
           "Guard a budget",
           {"PLAN ACTUALS...", 2},
-          "Hold bills or logs against a plan, forecast its total, and say whether to switch.",
+          "Compare bills or logs with a plan, forecast its total, and say whether to switch.",
           "gputco review examples/signed.yaml examples/signed-actuals.csv",
           own + log_flags() + catalog_flags() + output_flags(),
           run_review};

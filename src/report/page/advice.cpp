@@ -27,9 +27,9 @@ double sum_of_years(const Recommendation& choice, double Year::* figure) {
 std::string describe_action(const Recommendation& choice) {
   const Option& option = *choice.outcome.option;
   const std::string action = describe(choice.outcome, choice.resolved.calendar());
-  return (option.terms.has("label") && !choice.is_plan ? quoted_title(option) + ": " + action
-                                                       : capitalised(action)) +
-         ".";
+  // Without an entry of the catalog, only the option's title says whose offer is meant.
+  const bool needs_title = !choice.is_plan && (option.terms.has("label") || option.catalog_entry().empty());
+  return (needs_title ? quoted_title(option) + ": " + action : capitalised(action)) + ".";
 }
 
 std::string describe_request(const Recommendation& choice) {
@@ -85,11 +85,42 @@ const Flip* likely_delay(const Decision& decision) {
              : nullptr;
 }
 
+constexpr std::string_view demand_subject = "demand";
+
+std::string_view subject_of(const VariedInput& input) {
+  const Field& field = input.field();
+  if (!field.of_option() && lies_within(field.path, "workload")) return demand_subject;
+  const bool is_of_rent =
+      contains(field.type.unit, "-hour") || input.slot.key == Key("price_change_per_year");
+  return is_of_rent ? "rent" : field.path;
+}
+
+/// An input that changes the answer within its usual range, and that the odds say nothing of because no draw
+/// moves it.
+const Slider* fragile_input(const Decision& decision) {
+  if (!decision.sliders.result) return nullptr;
+  const auto is_drawn = [&](const VariedInput& input) {
+    return std::ranges::any_of(decision.risk.result.value().uncertainty.ranges,
+                               [&](const UncertainRange& range) {
+                                 return std::ranges::any_of(range.inputs, [&](const VariedInput& one) {
+                                   return one.option == input.option && subject_of(one) == subject_of(input);
+                                 });
+                               });
+  };
+  const std::vector<const Slider*> fragile =
+      pointers_to(decision.sliders.result->sliders, [&](const Slider& one) {
+        return one.threshold && one.threshold->distance <= 1 && !is_drawn(one.input);
+      });
+  return fragile.empty() ? nullptr : std::ranges::min(fragile, {}, [](const Slider* one) {
+    return one->threshold.value().distance;
+  });
+}
+
 std::string_view degree_of_certainty(const Decision& decision, double chance) {
   if (decision.recommendation.value().reason == Reason::limits) return "With the limits left aside,";
   if (likely_delay(decision) != nullptr)
     return "This holds only if the hardware arrives sooner than is usual. If it arrives at once,";
-  if (chance >= 0.85) return "This is a clear choice:";
+  if (chance >= 0.85 && fragile_input(decision) == nullptr) return "This is a clear choice:";
   return chance >= 0.6 ? "This is probably the right choice:" : "This is a close call:";
 }
 
@@ -113,6 +144,9 @@ std::string describe_certainty(const Decision& decision) {
     text += fmt::format(" In four of five, its cost in today's money (NPV) is {} to {}.", low, high);
   if (odds.cannot_deliver > 0)
     text += fmt::format(" In {} of them it cannot do all the work.", show_chance(odds.cannot_deliver));
+  if (const Slider* fragile = fragile_input(decision))
+    text += fmt::format(" The simulation does not vary the {}, where a small error would change the answer.",
+                        title_of(fragile->input, decision.sliders.result.value().held.resolved.settings()));
   return text;
 }
 
@@ -126,6 +160,8 @@ std::string_view reason_to_take(const Recommendation& choice, bool differs_in_od
   }
   if (choice.objection == Objection::dearer_on_average)
     return "in the simulated futures that plan costs more on average";
+  if (choice.objection == Objection::needs_instant_delivery)
+    return "that plan has its hardware arrive at once, and the usual wait would take its saving away";
   if (choice.objection == Objection::fails_more_often) return "that plan too often cannot do the work";
   return differs_in_odds ? "the likelier winner costs more on average, or cannot do the work more often"
                          : "so small a saving is within the error of the inputs";
@@ -135,9 +171,11 @@ std::string describe_fleets_of_plan(const Decision& decision) {
   const std::vector<PlanPart> fleets = filtered(decision.plan.result.value().parts, [](const PlanPart& part) {
     return part.nodes > 0 && !part.option->is_committed;
   });
-  return fleets.empty()
-             ? "the rentals"
-             : listed(mapped(fleets, [](const PlanPart& part) { return quoted_title(*part.option); }));
+  if (fleets.empty()) return "the rentals";
+  if (fleets.size() == 1 &&
+      fleets.front().option->name == decision.comparison.ranking.cheapest()->option->name)
+    return "it";
+  return listed(mapped(fleets, [](const PlanPart& part) { return quoted_title(*part.option); }));
 }
 
 /// Empty where `compare`, `risk` and `plan` agree.
@@ -161,7 +199,7 @@ std::string reconcile(const Decision& decision) {
     others.emplace_back("it breaks a limit on capital, power or spot capacity");
   } else if (decision.rival_plan) {
     const double saving = npv - decision.plan.result.value().price.value().npv;
-    others.push_back(fmt::format("a plan that gives {} other sizes or dates saves {} ({}) in NPV",
+    others.push_back(fmt::format("a plan with other sizes or dates for {} saves {} ({}) in NPV",
                                  describe_fleets_of_plan(decision), currency.rounded(saving),
                                  show_share(saving / std::abs(npv), 2)));
   }
@@ -196,7 +234,7 @@ void add_precautions(const Option& link, const Scenario& scenario, std::map<Prec
                     short_gpu_name(terms.text("gpu")), show_number(terms.number("speed"), 3),
                     short_gpu_name(scenario.top.text("workload.gpu"))));
   }
-  if (terms.number("usual_lead_time_months") > 0 && !terms.has("lead_time_months") && !link.is_existing())
+  if (link.ignores_usual_wait())
     add(Precaution::delivery, "ask for a delivery date, since no wait is priced and " +
                                   show_count(terms.number("usual_lead_time_months"), "month") + " is usual");
   if (link.is_unsteady())
@@ -234,13 +272,10 @@ std::string describe_threshold(const Slider& slider, const Decision& decision) {
                      recent_prices_note(slider, scenario));
 }
 
-/// Two thresholds of one kind in favour of one choice mostly say the same thing.
-std::pair<std::string_view, std::optional<std::size_t>> subject_of(const Slider& slider) {
-  const Field& field = slider.input.field();
-  if (!field.of_option() && lies_within(field.path, "workload")) return {"demand", std::nullopt};
-  const bool is_of_rent =
-      contains(field.type.unit, "-hour") || slider.input.slot.key == Key("price_change_per_year");
-  return {is_of_rent ? "rent" : field.path, slider.threshold ? slider.threshold->winner : std::nullopt};
+/// Two thresholds on one subject in favour of one choice mostly say the same thing.
+std::pair<std::string_view, std::optional<std::size_t>> gist_of(const Slider& slider) {
+  const std::string_view subject = subject_of(slider.input);
+  return {subject, slider.threshold && subject != demand_subject ? slider.threshold->winner : std::nullopt};
 }
 
 std::string describe_dearer_end(const Slider& slider, const Scenario& scenario) {
@@ -294,8 +329,7 @@ std::string explain_higher_total(const Recommendation& choice, const std::vector
   };
   return fmt::format(
       "The total of {} is {} lower, but it pays earlier: {} in the first half of the period, against {}.{} "
-      "With money "
-      "discounted at {} a year, that makes it the dearer of the two.",
+      "With money discounted at {} a year, that makes it the dearer of the two.",
       quoted_title(*(*found)->option), currency.rounded(own.total - other.total),
       currency.rounded(paid_early(other)), currency.rounded(paid_early(own)),
       other.is_resold ? " Its resale comes back only at the end." : "",
@@ -321,7 +355,7 @@ Bullets things_that_would_change_it(const Decision& decision) {
   std::set<std::pair<std::string_view, std::optional<std::size_t>>> subjects;
   std::vector<const Slider*> repeats;
   std::erase_if(telling, [&](const Slider* one) {
-    const bool is_repeat = !subjects.insert(subject_of(*one)).second;
+    const bool is_repeat = !subjects.insert(gist_of(*one)).second;
     if (is_repeat) repeats.push_back(one);
     return is_repeat;
   });

@@ -90,8 +90,7 @@ Bullets fixed_notes(const Sliders& sliders) {
   const HeldOptions& held = sliders.held;
   Bullets notes{
       {"Every fleet keeps the size, the dates and the overflow that it has in this paper, because those are "
-       "chosen "
-       "before the inputs are known. Every input without a slider stays as it is."}};
+       "chosen before the inputs are known. Every input without a slider stays as it is."}};
   if (!held.resized.empty()) {
     notes.items.push_back(fmt::format(
         "The size of {} follows the demand, as it does in `gputco compare`, since no one size describes it.",
