@@ -123,7 +123,7 @@ Json signed_amount(double amount, const Currency& currency) {
 
 std::string two_of_many(const Case& resolved) {
   if (resolved.ranked_options().size() <= 2) return {};
-  return "This holds two options against each other. At other values a third may beat both, which `gputco "
+  return "This compares only two options. At other values a third may beat both, which `gputco "
          "sweep` shows.";
 }
 

@@ -81,7 +81,8 @@ std::string describe_advice(const Review& review, const Switching& switching) {
                        best.option->name == review.plan.name() ? "Change the size of" : "Switch to",
                        how(best), currency.rounded(saving));
   } else if (is_gap(saving, *switching.npv_of_staying)) {
-    text = fmt::format(" Stay: from here on, {} would {} {} {}in present value.", called(*best.option),
+    text = fmt::format(" Stay: from here on, {} would {} {} {}in present value.",
+                       best.option->name == review.plan.name() ? "another size of it" : called(*best.option),
                        saving > 0 ? "save only" : "cost", currency.rounded(std::abs(saving)),
                        saving > 0 ? "" : "more ");
   } else {
@@ -121,11 +122,11 @@ std::string describe_coverage(const Review& review) {
     constexpr std::array<std::string_view, 3> lines{"rent of GPUs", "running costs",
                                                     "running costs and capital"};
     return fmt::format(
-        "Your costs are held against the plan's {}, before tax on profit; --covers changes that. Its other "
+        "Your costs are compared with the plan's {}, before tax on profit; --covers changes that. Its other "
         "lines stay as planned.",
         lines.at(static_cast<std::size_t>(actuals.coverage)));
   }
-  return "The bill's GPU instances are held against the plan's rent, with prepayments spread over their "
+  return "The bill's GPU instances are compared with the plan's rent, with prepayments spread over their "
          "terms. Its other lines stay as planned" +
          (is_money(actuals.other_charges)
               ? fmt::format(", and the bill's other {} is left out.",

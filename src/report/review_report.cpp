@@ -125,7 +125,7 @@ Table switches_table(const Review& review, const Switching& switching) {
 Blocks review_blocks(const Review& review, const std::vector<Switching>& by_shape) {
   Blocks blocks{Verdict{review_verdict(review, by_shape)}, months_table(review)};
   if (std::ranges::any_of(review.months, &ReviewedMonth::is_partial))
-    add_paragraph(blocks, "* A part month, held against the same part of the plan.");
+    add_paragraph(blocks, "* A part month, compared with the same part of the plan.");
   add_section(blocks, "Spent so far, with every line", forecast_chart(review));
   if (!by_shape.empty()) {
     add_section(

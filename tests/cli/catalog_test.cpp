@@ -27,6 +27,14 @@ constexpr std::string_view own_prices =
 
 }  // namespace
 
+TEST_CASE("The catalog takes the providers and the names that compare does") {
+  const auto offers_of = [](const std::string& providers) {
+    return run_json({"catalog", "list", "--provider", providers}).at("offers").size();
+  };
+  CHECK(offers_of("aws, Google") == offers_of("aws") + offers_of("gcp"));
+  CHECK(run_json({"catalog", "show", "own-hgx-b200"}) == run_json({"catalog", "show", "hgx-b200"}));
+}
+
 TEST_CASE("Every built-in row has a source and a date") {
   const std::string name = GENERATE("defaults", "gpus", "offers", "providers", "regions", "systems");
   Source source = Files().open(project_file("data/" + name + ".csv"));

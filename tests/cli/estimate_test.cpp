@@ -155,6 +155,14 @@ TEST_CASE("A GPU that nobody rents has a time and no cost") {
   CHECK(run.at("cost").is_null());
 }
 
+TEST_CASE("A measured run is answered on its own GPUs, whatever the pricing") {
+  const std::string pricing = GENERATE("on-demand", "spot", "reserved", "owned");
+  const Json run = estimate_of("--hours 10 --gpu h100 --gpus 8 --pricing " + pricing).at("estimate");
+  CHECK(run.at("gpu") == "H100-SXM");
+  CHECK(run.at("gpus") == 8);
+  CHECK(run.at("cost") > 0);
+}
+
 TEST_CASE("estimate refuses what it cannot time") {
   const auto [flags, words] = GENERATE(table<std::string, std::string>({
       {"--params 7B", "give tokens"},

@@ -71,6 +71,14 @@ TEST_CASE("The winner changes at the weight that score names") {
   CHECK(json_of("score", sheet, {"--weight", "support=6.7"}).at("providers").at(0).at("name") == "b");
 }
 
+TEST_CASE("A rent that is nearer to a node's than to a GPU's is questioned") {
+  const auto output_at = [](const std::string& rent) {
+    return run_json({"quote", "--gpu", "h100", "--gpus", "8", "--price-per-gpu-hour", rent}).dump();
+  };
+  CHECK(contains(output_at("30"), "not the price of a node of 8 GPUs"));
+  CHECK_FALSE(contains(output_at("8"), "price of a node"));
+}
+
 TEST_CASE("Bus bandwidth is read from nccl-tests at the largest message") {
   const Json result = run_json({"score", project_file("examples/vetting/trial.yaml")});
   CHECK(item(result.at("measures"), "measure", "bus_bandwidth").at("value") == 375);

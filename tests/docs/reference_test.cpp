@@ -68,4 +68,15 @@ TEST_CASE("The reference page lists the keys of the field table") {
   CHECK(read_file(path) == expected);
 }
 
+TEST_CASE("Every number that costs depend on has a title in words") {
+  for (const Field& field : fields) {
+    const bool is_instruction =
+        field.path.starts_with("budget.") || field.path.starts_with("plan.") || field.path == "version";
+    if (!field.is_numeric() || is_instruction) continue;
+    CAPTURE(field.path);
+    CHECK_FALSE(field.title.empty());
+    CHECK_FALSE(contains(field.title, "_"));
+  }
+}
+
 }  // namespace gputco::test

@@ -21,6 +21,10 @@ def as_test_runs_it(script):
     return script.replace("./setup.sh ", "gputco ")
 
 
+def anchors_of(page):
+    return [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in re.findall(r"^#+ (.*)", page.read_text(), re.M)]
+
+
 class Docs(ProgramTest):
     def check_console(self, page, body):
         command, *shown = body.splitlines()
@@ -50,8 +54,12 @@ class Docs(ProgramTest):
 
     def test_every_link_leads_somewhere(self):
         for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-            for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+            for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+                with self.subTest(page=page.name, link=f"{file}#{heading}"):
+                    target = page.parent / (file or page.name)
+                    self.assertTrue(target.exists())
+                    if heading:
+                        self.assertIn(heading, anchors_of(target))
 
     def test_every_example_in_the_help_works(self):
         overview = self.gputco("--help").stdout.split("Try it")[0]

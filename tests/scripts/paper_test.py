@@ -43,17 +43,21 @@ class PaperTest(PageReader):
 
     def test_the_likelier_winner_is_taken_where_it_also_costs_less_on_average(self):
         # a is under 2.1 in a fifth of the draws, and is 2.4 on average.
-        page = self.paper(options={"a": rental(2), "b": rental(2.1)}, uncertainty={"options.a.price_per_gpu_hour": {"min": 1.9, "max": 2.9}})
-        self.assert_advice(page, "b", "“a” is the cheapest, but “b” is the cheapest option most often", "Take “b”, because it wins more often")
+        page = self.paper(options={"a": rental(2), "b": rental(2.1)},
+                          uncertainty={"options.a.price_per_gpu_hour": {"min": 1.9, "max": 2.9}})
+        self.assert_advice(page, "b", "“a” is the cheapest, but “b” is the cheapest option most often",
+                           "Take “b”, because it wins more often")
 
     def test_the_likelier_winner_is_not_taken_where_it_costs_more_on_average(self):
         # b's median of 1.9 is under 2, and its mean of 1.9 x exp(0.7^2 / 2) = 2.4 is over it.
         page = self.paper(options={"a": rental(2), "b": rental(2.1)},
                           uncertainty={"options.b.price_per_gpu_hour": {"p10": 0.775, "p90": 4.66}})
-        self.assert_advice(page, "a", "“b” is the cheapest option most often", "Take “a”, because the likelier winner costs more on average")
+        self.assert_advice(page, "a", "“b” is the cheapest option most often",
+                           "Take “a”, because the likelier winner costs more on average")
 
     def test_an_option_that_is_often_outgrown_gives_way(self):
-        page = self.paper(workload={"gpu": "H100", "gpus": 10, "utilization": 1}, options={"tight": contract(2, nodes=10), "hourly": rental(3)},
+        page = self.paper(workload={"gpu": "H100", "gpus": 10, "utilization": 1},
+                          options={"tight": contract(2, nodes=10), "hourly": rental(3)},
                           uncertainty={"workload.gpus": {"min": 9, "max": 20}})
         self.assert_advice(page, "hourly", "because the cheaper one too often cannot do the work")
 

@@ -18,6 +18,8 @@ import risk_in_numpy
 import sacct_log
 import usage_logs
 
+PAGE = "page.html"
+
 
 def budget_files(root: Path, count: int) -> list[str]:
     text = (root / "examples/budget.yaml").read_text()
@@ -142,6 +144,11 @@ class Case(NamedTuple):
     at: int = 1  # and the scale at which they hold.
     speed_up: float = 0  # How many times as fast as the yardstick the run should be, at that scale.
     yardstick: Callable[[int], Sequence[object]] | None = None  # Without one, it is the same run by an earlier commit.
+    writes_page: bool = False  # To PAGE, whose size and sliders are measured too.
+
+
+def page_case(label: str, grows: str, words: Callable[[int], Sequence[object]]) -> Case:
+    return Case(f"`report`, a page of {label}", grows, lambda n: ["report", *words(n), "-o", PAGE], 0.5, writes_page=True)
 
 
 def reader_case(label: str, write: Callable[[int], str]) -> Case:
@@ -215,9 +222,10 @@ def all_cases(root: Path) -> list[Case]:
         Case("`report`, a workbook of hybrid.yaml", "demand", lambda n: ["report", *scaled("hybrid.yaml", n), "-o", "o.xlsx"], 0.5),
         Case("`report`, a workbook of from-usage.yaml", "demand",
              lambda n: ["report", *scaled("from-usage.yaml", n), "-o", "o.xlsx"], 0.5),
-        Case("`report`, a page of 64 H100, from the catalog", "GPUs", lambda n: ["report", *h100(n), "-o", "page.html"], 0.5),
-        Case("`report`, a page of from-usage.yaml", "demand",
-             lambda n: ["report", *scaled("from-usage.yaml", n), "-o", "page.html"], 0.5),
+        page_case("64 H100, from the catalog", "GPUs", h100),
+        page_case("from-usage.yaml", "demand", lambda n: scaled("from-usage.yaml", n)),
+        page_case("renew-buy-or-wait.yaml", "demand", lambda n: scaled("renew-buy-or-wait.yaml", n)),
+        page_case("a year of hours peaking at 1,000 GPUs, growing", "peak", lambda n: [hourly_demand(1000 * n, "20%")]),
         Case("`score`, two providers", "providers", lambda n: ["score", trial_sheet(root, 2 * n)], 0.01),
         Case("`quote`, 64 H100", "GPUs", lambda n: ["quote", root / "examples/vetting/quote.yaml", "--gpus", 64 * n], 0.01),
         Case("`usage`, a million sacct rows", "rows", lambda n: ["usage", sacct_log.write("sacct.txt", 1_000_000 * n)], 5, 1000, 10),

@@ -1,4 +1,4 @@
-"""Times whole runs of the program, and prints the two tables of docs/benchmarks.md."""
+"""Times whole runs of the program, and prints the tables of docs/benchmarks.md."""
 import argparse
 import json
 import os
@@ -12,11 +12,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import cases
+import pages
 
 ROOT = Path(__file__).resolve().parents[2]
 GPUTCO = Path(os.environ["GPUTCO"])
 TIMES = "| Run | Time | Memory | Ten times the | Time | Memory | Target |\n|---|--:|--:|---|--:|--:|---|\n"
 SPEED_UPS = "| Run | Time | Yardstick | Its time | Times as fast | Target |\n|---|--:|---|--:|--:|---|\n"
+PAGES = "| Run | Size | Redraw, median | Slowest | Target |\n|---|--:|--:|--:|---|\n"
+MOST_PAGE_KILOBYTES = 500
+MOST_REDRAW_MS = 50
 MOST_SECONDS = 90  # No further round of a run begins after so long.
 # Without these, glibc hands each of numpy's large arrays back to the kernel, which nearly doubles numpy's time.
 NUMPY_ENVIRONMENT = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**30)}
@@ -69,6 +73,14 @@ def times_row(case: cases.Case) -> str:
     return f"| {case.label} | {usual} | {case.grows} | {large} | {show_target(case, *runs[case.at])} |\n"
 
 
+def page_row(case: cases.Case) -> str:
+    subprocess.run(command_of(case.words(1)), capture_output=True, check=True)
+    size, median, slowest = pages.measure_page(Path(cases.PAGE))
+    missed = size > MOST_PAGE_KILOBYTES or slowest > MOST_REDRAW_MS
+    target = f"{MOST_PAGE_KILOBYTES} KB, {MOST_REDRAW_MS} ms" + (": **missed**" if missed else "")
+    return f"| {case.label} | {size:.0f} KB | {median:.1f} ms | {slowest:.1f} ms | {target} |\n"
+
+
 def excess_over_optimum(plan: list[str], solver: list[str]) -> str:
     ours, optimum = (json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
                      for command in ([*plan, "--format", "json"], solver))
@@ -110,7 +122,7 @@ def main() -> None:
     if flags.write and flags.words:
         parser.error("--write needs every row")
     chosen = [case for case in cases.all_cases(ROOT) if not flags.words or any(word in case.label for word in flags.words)]
-    tables = {TIMES: map(times_row, chosen)}
+    tables = {TIMES: map(times_row, chosen), PAGES: map(page_row, [case for case in chosen if case.writes_page])}
     if flags.beside:
         earlier = build_commit(flags.beside)
         tables[SPEED_UPS] = map(lambda case: speed_up_row(case, flags.beside, earlier), [case for case in chosen if case.speed_up])

@@ -172,7 +172,7 @@ void hold_against_log(const QueueQuestion& question, QueueStudy& study) {
   if (!study.logged) {
     warn(study.warnings, "no_real_waits",
          "No job of the log waited, or it does not say when they were submitted, so --gpus-installed has "
-         "nothing to hold the replay against.");
+         "nothing to compare the replay with.");
     return;
   }
   const JobStream jobs(trace.in_physical_gpus(), 1);

@@ -67,7 +67,7 @@ Command queue_command() {
       {"--policy", "NAME", "backfill (the default), or fifo."},
       {"--burst-after", "SPAN", "Send a job that has waited so long, such as 4h, to the option's overflow."},
       {"--gpus-installed", "N",
-       "The GPUs of the log's own cluster, to hold the replay against its real waits."},
+       "The GPUs of the log's own cluster, to compare the replay with its real waits."},
       {"--all", "", "List every size."}};
   return {"queue",
           "Share a cluster",

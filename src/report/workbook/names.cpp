@@ -64,7 +64,8 @@ std::string WorkbookNames::define(std::string_view path, std::string_view sheet,
 
 std::string WorkbookNames::sheet_name(std::string_view wanted) {
   std::string name = printable(wanted);
-  for (char& c : name) c = contains("[]:*?/\\'\"!,()", {&c, 1}) ? '_' : c;
+  std::erase_if(name, [](char c) { return contains("*?'\"!,()", {&c, 1}); });
+  for (char& c : name) c = contains("[]:/\\", {&c, 1}) ? '_' : c;
   std::size_t length = std::min(name.size(), longest_sheet_name);
   while (length < name.size() && continues_character(name[length])) --length;
   // A label is cut between two words, where that leaves most of it.

@@ -47,11 +47,10 @@ class SummaryWriter {
     std::size_t column = 0;
     for (const char* title :
          {"Option", "Rank", "NPV", "Above cheapest", "Upfront", "Total", "A GPU-hour", "Nodes", "Key"}) {
-      sheet_->cells.push_back({.place = {titles_row, column},
-                               .value = title,
-                               .look = column == name_column || column == key_column
-                                           ? Worksheet::Look::column_title
-                                           : Worksheet::Look::number_title});
+      sheet_->cells.push_back(
+          {.place = {titles_row, column},
+           .value = title,
+           .look = column == name_column ? Worksheet::Look::column_title : Worksheet::Look::number_title});
       ++column;
     }
     const Option* cheapest = nullptr;
@@ -77,7 +76,7 @@ class SummaryWriter {
                              cheapest != nullptr ? cheapest->name : "None",
                              of_cheapest(key_column),
                              Worksheet::Numbers::general,
-                             Worksheet::Look::note});
+                             Worksheet::Look::fixed});
     names_->define("cheapest", sheet_->name, {verdict_row, key_column});
   }
 
@@ -89,7 +88,7 @@ class SummaryWriter {
     const Worksheet::Range title{sheet_->name, {titles_row, npv_column}, {titles_row, npv_column}};
     sheet_->plots.push_back({true, "NPV", "", {row_, 0}, {{title, column(name_column), column(npv_column)}}});
     Worksheet::Plot cumulative{
-        false, "Cumulative cash, with resale at the end", "Month", {row_ += rows_of_a_plot, 0}};
+        false, "Cumulative cash, with resale at the end", "Months from signing", {row_ += rows_of_a_plot, 0}};
     for (std::size_t i = 0;
          i < std::min({options_->size(), most_lines_plotted, std::max<std::size_t>(npvs_.size(), 1)}); ++i)
       cumulative.lines.push_back((*options_)[i].cumulative);
@@ -151,7 +150,7 @@ class SummaryWriter {
     const std::string npvs = column_range(npv_column);
     sheet_->cells.push_back({.place = {row, name_column}, .value = title_of(pricer.option())});
     sheet_->cells.push_back(
-        {.place = {row, key_column}, .value = pricer.option().name, .look = Worksheet::Look::note});
+        {.place = {row, key_column}, .value = pricer.option().name, .look = Worksheet::Look::fixed});
     figure(rank_column, fmt::format("RANK({},{},1)", npv, npvs),
            static_cast<double>(std::ranges::lower_bound(npvs_, price.npv) - npvs_.begin() + 1),
            Worksheet::Numbers::general);
