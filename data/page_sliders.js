@@ -122,7 +122,7 @@ function withoutNoise(value) {
  * @param {number} place
  * @returns {number}
  */
-function valueOf(place) {
+function sliderValue(place) {
   const {value, step} = model.sliders[place];
   const steps = controls[place].valueAsNumber;
   if (steps === 0) return value;
@@ -281,7 +281,7 @@ function flagBlocks(values) {
 
 /** @returns {void} */
 function redraw() {
-  const values = model.sliders.map((_, place) => valueOf(place));
+  const values = model.sliders.map((_, place) => sliderValue(place));
   evaluator.set(values);
   const isMoved = controls.some(control => control.valueAsNumber !== 0);
   model.sliders.forEach((slider, place) => {

@@ -82,7 +82,7 @@ std::string describe_advice(const Review& review, const Switching& switching) {
                        how(best), currency.rounded(saving));
   } else if (is_gap(saving, *switching.npv_of_staying)) {
     text = fmt::format(" Stay: from here on, {} would {} {} {}in present value.",
-                       best.option->name == review.plan.name() ? "another size of it" : called(*best.option),
+                       best.option->name == review.plan.name() ? "a change of size" : called(*best.option),
                        saving > 0 ? "save only" : "cost", currency.rounded(std::abs(saving)),
                        saving > 0 ? "" : "more ");
   } else {

@@ -1,8 +1,9 @@
 """The first page of `gputco report`: what it recommends, what it asks for, and in which words."""
 import json
+import re
 import unittest
 
-from pages import AS_OF, CLUSTER, RENEWAL, PageReader, main_of, money, rows_of, text_of
+from pages import AS_OF, CLUSTER, FROM_USAGE, RENEWAL, PageReader, main_of, money, rows_of, text_of
 
 # A GPU for a year of 8,760 hours, with no discounting, so that every figure is a product.
 ONE_YEAR = {"horizon_months": 12, "finance": {"discount_rate": 0}, "workload": {"gpu": "H100", "gpus": 1, "utilization": 1}}
@@ -86,6 +87,11 @@ class PaperTest(PageReader):
         page = self.paper(options={"a": rental(2), "b": rental(2.1)}, uncertainty={"workload.utilization": {"min": 0.5, "max": 1}})
         self.assert_advice(page, "a", "probably the right choice", "does not vary the rent for")
 
+    def test_a_choice_that_may_not_be_had_says_so_on_the_first_page(self):
+        for gpus, is_doubted in [(8, False), (4096, True)]:
+            page = self.paper(workload={"gpu": "H100", "gpus": gpus, "utilization": 1}, options={"aws": {"offer": "aws/p5.48xlarge"}})
+            self.assertEqual("confirm the supply" in text_of(page, "approval"), is_doubted)
+
     def test_a_winner_with_the_higher_total_is_explained(self):
         first, second, *_ = self.compare(CLUSTER)["options"]
         self.assertIn(f"The total of “own” is ${first['total'] - second['total']:,.0f} lower, but it pays earlier",
@@ -103,6 +109,13 @@ class PaperTest(PageReader):
                 totals = {one["label"] or one["name"]: one["total"] for one in self.compare(file)["options"]}
                 total = totals.get(chosen) or json.loads(self.gputco("plan", file, *AS_OF, "--format", "json").stdout)["total"]
                 self.assertAlmostEqual(money(in_all[-1]), total, delta=0.501)
+
+    def test_a_threshold_on_a_log_of_many_levels_is_where_compare_changes_its_winner(self):
+        rent = float(re.search(r"rent for “contract” is above \$([\d.]+)", text_of(main_of(self.html(FROM_USAGE)), "changes")).group(1))
+        sizes = [f"--set=options.{one['name']}.nodes={one['nodes']:g}" for one in self.compare(FROM_USAGE)["options"][:2]]
+        winners = [self.compare(FROM_USAGE, *sizes, f"--set=options.contract.price_per_gpu_hour={rent + step}")["cheapest"]
+                   for step in (-0.006, 0.006)]
+        self.assertEqual(winners, ["contract", "own"])
 
     def test_a_dated_scenario_speaks_of_calendar_months(self):
         page = main_of(self.html(RENEWAL))

@@ -138,6 +138,9 @@ Recommendation recommend(const Comparison& comparison, const std::optional<Risk>
   Recommendation choice = choose(comparison, risk, plan, rival);
   Pricer pricer(choice.resolved, *choice.outcome.option);
   choice.grants = pricer.values().value(pricer.costing().all_grants());
+  choice.exceeds_supply = std::ranges::any_of(pricer.costing().warnings, [&](const Remark& remark) {
+    return remark.code == beyond_supply && pricer.values().value(remark.applies) != 0;
+  });
   choice.years = years_of(std::move(pricer));
   return choice;
 }

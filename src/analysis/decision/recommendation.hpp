@@ -28,6 +28,7 @@ struct Recommendation {
   Case resolved;    ///< The comparison's, or the plan as a scenario of its own.
   Outcome outcome;  ///< It points into `resolved`.
   bool is_plan = false;
+  bool exceeds_supply = false;  ///< It, or an overflow of it, needs more GPUs than the catalog counts on.
   Objection objection = Objection::none;
   std::vector<Year> years;
   double grants = 0;  ///< The years have their capex net of these.

@@ -199,7 +199,7 @@ std::string reconcile(const Decision& decision) {
     others.emplace_back("it breaks a limit on capital, power or spot capacity");
   } else if (decision.rival_plan) {
     const double saving = npv - decision.plan.result.value().price.value().npv;
-    others.push_back(fmt::format("a plan with other sizes or dates for {} saves {} ({}) in NPV",
+    others.push_back(fmt::format("a plan with other sizes, dates or overflow for {} saves {} ({}) in NPV",
                                  describe_fleets_of_plan(decision), currency.rounded(saving),
                                  show_share(saving / std::abs(npv), 2)));
   }
@@ -211,7 +211,7 @@ std::string reconcile(const Decision& decision) {
 }
 
 /// The first link that calls for one of these speaks for the rest.
-enum class Precaution : std::uint8_t { suspect_price, quote, speed, delivery, steadiness, fabric };
+enum class Precaution : std::uint8_t { suspect_price, supply, quote, speed, delivery, steadiness, fabric };
 
 void add_precautions(const Option& link, const Scenario& scenario, std::map<Precaution, std::string>& steps) {
   const Section& terms = link.terms;
@@ -306,6 +306,9 @@ std::string describe_precautions(const Decision& decision) {
     if (!part.option->is_committed && (part.nodes || part.share_of_work > 0))
       add_precautions(*scenario.find_any(part.option->name), scenario, steps);
   }
+  if (choice.exceeds_supply)
+    steps.emplace(Precaution::supply,
+                  "confirm the supply, since this needs more GPUs at once than can usually be had");
   if (choice.outcome.lacks_fabric)
     steps.emplace(Precaution::fabric, "make sure that no job needs a fast network between nodes");
   const std::string& waiting = choice.outcome.price.value().waiting;
