@@ -7,6 +7,7 @@
 
 #include "base/lists.hpp"
 #include "base/strings.hpp"
+#include "report/names.hpp"
 
 namespace gputco {
 namespace {

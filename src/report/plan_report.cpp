@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "analysis/plan/mix.hpp"
 #include "base/strings.hpp"
 #include "base/units.hpp"
 #include "report/chain_report.hpp"
@@ -137,10 +138,8 @@ std::string plan_verdict(const Plan& plan) {
   const Scenario& scenario = plan.resolved.settings();
   if (plan.spending) return spending_verdict(plan);
   if (!plan.price) {
-    const bool is_limited = scenario.top.has("plan.max_capital") || scenario.top.has("plan.max_site_kw") ||
-                            scenario.top.truth("plan.no_spot") == true;
     return fmt::format("No mix of these options can do the work{}. {}",
-                       is_limited ? " within the limits" : "", describe_obstacles(plan));
+                       has_plan_limits(scenario.top) ? " within the limits" : "", describe_obstacles(plan));
   }
   const Currency currency = scenario.currency();
   const std::string cost =

@@ -42,6 +42,24 @@ std::string describe_step(const PlanStep& step, StepWords words = StepWords::by_
   }
 }
 
+/// What else a signature agrees to. A plan's list of steps says only whether a contract renews.
+std::string describe_terms(const PlanStep& step, const Calendar& calendar, StepWords words) {
+  const Order<double>& order = step.order;
+  if (words == StepWords::by_option) return order.renews ? ", and renew" : "";
+  const Section& terms = step.option->terms;
+  std::string text;
+  if (order.way == Acquisition::buy && terms.has("loan.rate"))
+    text += fmt::format(", and borrow {} of the price at {} for {}",
+                        show_share(1 - terms.number("loan.down_payment")),
+                        show_share(terms.number("loan.rate")), show_span(terms.whole("loan.term_months")));
+  if (order.way == Acquisition::reserve && terms.number("prepaid") > 0)
+    text += fmt::format(", with {} paid in advance", show_share(terms.number("prepaid")));
+  if (order.renews)
+    text += ". The budget has it renewed from " +
+            calendar.name_of(static_cast<int>(order.month) + order.term_months);
+  return text;
+}
+
 std::string describe_renting(const ChainPart& part, const Scenario& scenario, StepWords words) {
   const Option& option = *part.option;
   const std::string share = show_share(part.share_of_work, 2);
@@ -119,7 +137,7 @@ std::vector<Action> actions_of(const Chain& chain, const Scenario& scenario, Ste
   for (PlanStep step : steps_in(chain)) {
     step.option = scenario.find_any(step.option->name);
     actions.push_back({is_now(step) ? 0 : static_cast<int>(step.order.month),
-                       describe_step(step, words) + (step.order.renews ? ", and renew" : ""),
+                       describe_step(step, words) + describe_terms(step, scenario.calendar(), words),
                        step.order.commits});
   }
   for (const ChainPart& part : chain.parts)

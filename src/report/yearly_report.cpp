@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/strings.hpp"
+#include "report/names.hpp"
 
 namespace gputco {
 namespace {
@@ -76,8 +77,7 @@ std::vector<std::string> year_notes(const std::vector<Year>& years) {
   if (years.back().is_part())
     notes.push_back(fmt::format("* Only {}.",
                                 show_count(years.back().last_month - years.back().first_month + 1, "month")));
-  if (occurs(years, &Year::forgone_sale))
-    notes.emplace_back("A forgone sale is what keeping nodes gives up: nothing is paid or booked for it.");
+  if (occurs(years, &Year::forgone_sale)) notes.emplace_back(forgone_sale_note);
   if (years.back().loss_on_sales < 0 && is_money(years.back().loss_on_sales))
     notes.emplace_back("A negative loss is a gain.");
   return notes;

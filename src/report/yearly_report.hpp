@@ -25,6 +25,9 @@ inline constexpr auto cash_figures =
                                {"tax", "Tax", &Year::tax},
                                {"total", "Total", &Year::cash}});
 
+inline constexpr std::string_view forgone_sale_note =
+    "A forgone sale is what keeping nodes gives up: nothing is paid or booked for it.";
+
 /// "On signing", "2027", "July 2027 to June 2028", or without a start "Year 1".
 [[nodiscard]] std::string title_of(const Year& year, const Calendar& calendar);
 [[nodiscard]] Json years_data(const std::vector<Year>& years);

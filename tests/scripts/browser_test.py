@@ -112,7 +112,9 @@ class BrowserTest(PageReader):
 
     def test_each_slider_gives_what_compare_does_to_the_cent(self):
         reports = [["examples/bursty.yaml"], [CLUSTER], [RENEWAL], [FROM_USAGE], ["examples/edge-fleet.yaml"],
-                   [ROOT / "tests/cases/ladder-after-tax.yaml"], ["--gpu", "5090", "--hours-per-day", "4"], [self.scenario(ODD_NAMES)]]
+                   [ROOT / "tests/cases/ladder-after-tax.yaml"], ["--gpu", "5090", "--hours-per-day", "4"],
+                   ["examples/hybrid.yaml", "--set", "plan.max_capital=1M", "--set", "options.contract-and-burst=null"],
+                   [self.scenario(ODD_NAMES)]]
         pages, console = self.look(reports, SLIDE)
         self.assertEqual(console, ["looked"])  # The frame's own message shows that the console is heard.
         for words, page in zip(reports, pages):

@@ -43,7 +43,7 @@ class PageTest(PageReader):
         self.assertEqual(self.sections(FROM_USAGE), [*start, "payback", "lines", "use", "tornado", "risk", "plan", *end])
         one = "workload: {gpu: H100, gpus: 64, utilization: 70%%}\noptions:\n  own: {system: hgx-h100%s}\n"
         self.assertEqual(self.sections(self.scenario(one % "")), [*start, "lines", "use", "risk", *end])
-        self.assertEqual(self.sections(self.scenario(one % ", nodes: 1")), ["ranking", "sources"])
+        self.assertEqual(self.sections(self.scenario(one % ", nodes: 1")), ["ranking", "plan", "sources"])
         self.assertNotIn("use", self.sections(CLUSTER, "--set", "workload.utilization=0%"))
 
     def test_names_stay_text(self):

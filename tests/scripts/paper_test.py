@@ -79,9 +79,43 @@ class PaperTest(PageReader):
         self.assertTrue(at_once < 0.98 * cheapest["npv"] < waiting)
         self.assert_advice(main_of(self.html(words[0])), cheapest["name"], "the usual wait would take its saving away")
 
-    def test_limits_of_the_plan_overrule_the_cheapest(self):
-        page = self.paper(options={"prepaid": contract(2, prepaid=1), "hourly": rental(3)}, plan={"max_capital": 1000})
-        self.assert_advice(page, "hourly", "“prepaid” is the cheapest, but it breaks a limit")
+    def test_an_option_beyond_a_limit_has_no_part_in_the_choice_or_its_odds(self):
+        page = self.paper(options={"prepaid": contract(2, prepaid=1), "a": rental(3), "b": rental(4)}, plan={"max_capital": 1000},
+                          uncertainty={"options.a.price_per_gpu_hour": {"min": 2.5, "max": 3.5}})
+        self.assert_advice(page, "a", "cheapest in 100% of",
+                           "“prepaid” would cost $8,760 less in NPV, but it needs $17,520 of capital, and the limit is $1,000.")
+        self.assertIn("If the rent for “b” is below $3.00", text_of(page, "changes"))
+        self.assertNotIn("prepaid", text_of(page, "changes"))
+
+    def test_a_plan_may_take_as_much_of_such_an_option_as_the_limit_allows(self):
+        page = self.paper(workload={"gpu": "H100", "gpus": 10, "utilization": 1}, plan={"max_capital": 4 * 8760 * 2},
+                          options={"prepaid": contract(2, prepaid=1, label="North"), "hourly": rental(3)})
+        self.assert_advice(page, "The recommended plan", "On the terms of “North”: reserve 4 nodes")
+        self.assertEqual(money(rows_of(page, "budget")[-1][-1]), 8760 * (4 * 2 + 6 * 3))
+        self.assertIn("Rent for “North”", text_of(page, "what-if"))
+
+    def test_nothing_is_recommended_that_breaks_a_limit(self):
+        page = self.paper(options={"prepaid": contract(2, prepaid=1)}, plan={"max_capital": 1000})
+        self.assertIn("Nothing can do this work within the limits.", text_of(page, "recommendation"))
+        self.assertIsNone(page.find(".//section[@id='approval']"))
+
+    def test_a_mix_is_recommended_where_no_option_can_do_the_work(self):
+        page = self.paper(workload={"gpu": "H100", "gpus": 10, "utilization": 1},
+                          options={"contract": contract(2, nodes=2, max_nodes=6), "hourly": rental(3, max_nodes=6)})
+        self.assertIn("but this mix of them can", text_of(page, "recommendation"))
+        self.assertEqual(money(rows_of(page, "budget")[-1][-1]), 8760 * (6 * 2 + 4 * 3))
+
+    def test_a_lone_contract_names_its_terms_and_what_falls_due_later(self):
+        page = self.paper(options={"long": contract(2, prepaid=0.25) | {"term_months": 36}})
+        self.assertIn("No other option was compared.", text_of(page, "recommendation"))
+        self.assertIn("for 3 years, with 25% paid in advance", text_of(page, "approval"))
+        self.assertIn(f"includes ${2 * 8760 * 2 * 0.75:,.0f} that a contract makes due after it", text_of(page, "budget"))
+
+    def test_a_loan_is_among_what_is_approved(self):
+        loan = {"rate": "7%", "term_months": 60, "down_payment": "20%"}
+        page = self.paper(options={"own": {"type": "onprem", "price_per_node": 30000, "loan": loan}})
+        self.assertIn("borrow 80% of the price at 7% for 5 years", text_of(page, "approval"))
+        self.assertIn("The debt that is left at the end", text_of(page, "budget"))
 
     def test_odds_that_leave_out_a_deciding_input_say_so(self):
         page = self.paper(options={"a": rental(2), "b": rental(2.1)}, uncertainty={"workload.utilization": {"min": 0.5, "max": 1}})

@@ -110,6 +110,11 @@ class Workbook(ProgramTest):
         self.assertIn("Renew for three years", book.sheetnames)
         self.assertLessEqual({"2027", "2028", "2029"}, {cell.value for row in book["Budget"].iter_rows() for cell in row})
 
+    def test_the_summary_says_where_the_paper_recommends_another_choice(self):
+        for scenario, advice in [("renew-buy-or-wait.yaml", 1), ("cluster-128-h100.yaml", 0)]:
+            book = openpyxl.load_workbook(self.write(f"examples/{scenario}"), data_only=True)
+            self.assertEqual(sum("recommends another choice" in str(cell.value) for cell in cells(book)), advice)
+
     def test_names_stay_text(self):
         options = {name: {"type": "cloud", "price_per_gpu_hour": i + 1, "costs": [{"name": "=2+2", "once": 1}]}
                    for i, name in enumerate(HOSTILE)}

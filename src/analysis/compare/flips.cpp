@@ -101,7 +101,9 @@ class FlipFinder {
 
   void add_hardware_price() {
     const Option& owned = winner_->is(procured::owned) ? *winner_ : *rival_;
-    const std::optional<VariedInput> price = input_of(&owned, "price_per_node");
+    // Hardware that is owned already has no price left to pay.
+    const std::optional<VariedInput> price =
+        owned.is_existing() ? std::nullopt : input_of(&owned, "price_per_node");
     const bool flips =
         price && add_threshold(FlipKind::hardware_price, *rival_, *price, adverse_bound(owned, *price));
     const std::optional<std::pair<double, double>> recent = recent_prices(*scenario_, owned);

@@ -63,43 +63,68 @@ void attempt(Attempt<Result>& into, Analyse analyse) {
   }
 }
 
-}  // namespace
-
-Decision study_decision(const Case& resolved, Date today) {
-  Decision decision{compare_options(resolved, Listing::shortlist, Breakdown::totals, today)};
-  decision.warnings = decision.comparison.warnings;
-  const Ranking& ranking = decision.comparison.ranking;
-  const Outcome* winner = ranking.cheapest();
-  if (winner == nullptr) return decision;
-
-  if (winner->price.value().cost_per_gpu_hour)
-    attempt(decision.use, [&] { return use_curves(resolved, ranking); });
-  if (const Outcome* rival = ranking.rival()) {
-    attempt(decision.sensitivity, [&] {
-      const Case merged = resolved.with_merged_levels(most_decision_levels);
-      return assess_sensitivity(match_options(merged, {winner->option->name, rival->option->name}, {}, today),
-                                {.most_inputs = inputs_shown});
-    });
-  }
+void add_plan(Decision& decision, Date today) {
+  const Case& resolved = decision.resolved;
   attempt(decision.plan, [&] {
     const bool waits = resolved.top().truth("plan.usual_lead_times") == true;
     Plan plan = plan_capacity(waits ? with_usual_lead_times(resolved) : resolved, today);
-    decision.rival_plan = plan_as_rival(plan, decision.comparison);
+    decision.rival_plan =
+        decision.has_option_to_take() ? plan_as_rival(plan, decision.comparison) : plan_as_scenario(plan);
     return plan;
   });
+  if (decision.plan.result && decision.shows_plan()) warn(decision.warnings, decision.plan.result->warnings);
+}
+
+void add_risk(Decision& decision, Date today) {
+  const Case& allowed = decision.comparison.resolved;
   const Case* plan = decision.rival_plan ? &*decision.rival_plan : nullptr;
   const std::size_t draws =
-      resolved.has_more_levels_than(most_decision_levels) ? draws_of_many_levels : usual_draws;
+      allowed.has_more_levels_than(most_decision_levels) ? draws_of_many_levels : usual_draws;
   attempt(decision.risk,
-          [&] { return assess_risk(resolved, uncertainty_of(resolved), {.draws = draws}, today, plan); });
+          [&] { return assess_risk(allowed, uncertainty_of(allowed), {.draws = draws}, today, plan); });
   for (const Warning& warning : decision.risk.result ? decision.risk.result->warnings : Warnings()) {
     if (warning.code == "cannot_deliver" || warning.code == "range_on_grid")
       warn(decision.warnings, {warning});
   }
-  if (decision.plan.result && decision.shows_plan()) warn(decision.warnings, decision.plan.result->warnings);
-  const Recommendation& recommendation = decision.recommendation.emplace(
-      recommend(decision.comparison, decision.risk.result, decision.plan.result, decision.rival_plan));
-  attempt(decision.sliders, [&] { return sliders_for(decision.comparison, recommendation); });
+}
+
+}  // namespace
+
+Decision decide(const Case& resolved, Date today) {
+  std::vector<BarredOption> barred = barred_options(resolved);
+  const bool ranks_fewer = !barred.empty() && barred.size() < resolved.ranked_options().size();
+  Comparison comparison = compare_options(ranks_fewer ? without_ranking(barred, resolved) : resolved,
+                                          Listing::shortlist, Breakdown::totals, today);
+  Decision decision{resolved, std::move(barred), std::move(comparison)};
+  decision.warnings = decision.comparison.warnings;
+  add_plan(decision, today);
+  if (decision.has_option_to_take()) {
+    add_risk(decision, today);
+    decision.recommendation =
+        recommend(decision.comparison, decision.risk.result, decision.plan.result, decision.rival_plan);
+  } else if (decision.rival_plan) {
+    decision.recommendation = recommend_only_mix(*decision.rival_plan);
+  }
+  return decision;
+}
+
+Decision study_decision(const Case& resolved, Date today) {
+  Decision decision = decide(resolved, today);
+  if (!decision.has_option_to_take()) return decision;
+  const Case& allowed = decision.comparison.resolved;
+  const Ranking& ranking = decision.comparison.ranking;
+  const Outcome& winner = *ranking.cheapest();
+  if (winner.price.value().cost_per_gpu_hour)
+    attempt(decision.use, [&] { return use_curves(allowed, ranking); });
+  if (const Outcome* rival = ranking.rival()) {
+    attempt(decision.sensitivity, [&] {
+      const Case merged = allowed.with_merged_levels(most_decision_levels);
+      return assess_sensitivity(match_options(merged, {winner.option->name, rival->option->name}, {}, today),
+                                {.most_inputs = inputs_shown});
+    });
+  }
+  attempt(decision.sliders,
+          [&] { return sliders_for(decision.comparison, decision.recommendation.value()); });
   return decision;
 }
 

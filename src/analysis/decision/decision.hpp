@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/compare/compare.hpp"
+#include "analysis/decision/barred_options.hpp"
 #include "analysis/decision/sliders.hpp"
 #include "analysis/plan/plan.hpp"
 #include "analysis/risk/risk.hpp"
@@ -30,23 +31,33 @@ struct Attempt {
 
 /// Every analysis that bears on one decision.
 struct Decision {
-  Comparison comparison;
+  Case resolved;
+  std::vector<BarredOption> barred;
+  Comparison comparison;  ///< Without the barred options, unless that would leave none.
   Attempt<UseCurves> use;
   Attempt<Sensitivity> sensitivity;
   Attempt<Risk> risk;
   Attempt<Plan> plan;
-  std::optional<Case> rival_plan;                ///< See `plan_as_rival`.
-  std::optional<Recommendation> recommendation;  ///< Nothing where no option can do the work.
+  std::optional<Case> rival_plan;  ///< See `plan_as_rival`.
+  std::optional<Recommendation>
+      recommendation;  ///< Nothing where neither an option nor a plan can do the work.
   Attempt<Sliders> sliders;
   Warnings warnings;
 
-  /// Whether the plan has anything to add: it is a rival, or the demand is a log or has dates.
+  [[nodiscard]] bool are_all_barred() const { return barred.size() == resolved.ranked_options().size(); }
+  [[nodiscard]] bool has_option_to_take() const {
+    return comparison.ranking.cheapest() != nullptr && !are_all_barred();
+  }
+  /// Whether the plan has anything to add: it is a rival or the only hope, or the demand is a log or has
+  /// dates.
   [[nodiscard]] bool shows_plan() const {
-    return rival_plan || comparison.resolved.top().has("workload.usage") ||
+    return rival_plan || !has_option_to_take() || comparison.resolved.top().has("workload.usage") ||
            months_between_steps(comparison.resolved) > 0;
   }
 };
 
+/// Only the analyses that the recommendation rests on.
+[[nodiscard]] Decision decide(const Case& resolved, Date today);
 [[nodiscard]] Decision study_decision(const Case& resolved, Date today);
 
 }  // namespace gputco

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/decision/recommendation.hpp"
+#include "scenario/reader.hpp"
 
 namespace gputco {
 

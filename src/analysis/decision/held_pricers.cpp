@@ -13,8 +13,9 @@ HeldPricers::HeldPricers(const HeldOptions& held, const Recommendation& recommen
 void HeldPricers::add_model(const Case& resolved, const std::vector<const Option*>& options,
                             const std::vector<VariedInput>& inputs) {
   Model& model = models_.emplace_back(Model{WhatIf(resolved, options)});
+  const std::vector<const Option*> links = resolved.settings().links_of(options);
   for (const VariedInput& input : inputs) {
-    if (input.option.empty() || resolved.settings().find_any(input.option) != nullptr)
+    if (input.option.empty() || includes(links, resolved.settings().find_any(input.option)))
       model.unchanged.push_back({input, input.current.value_or(0)});
   }
   model.what_if.set(model.unchanged);

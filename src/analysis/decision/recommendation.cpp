@@ -16,22 +16,6 @@ double npv_of_cheapest(const Comparison& comparison) {
   return comparison.ranking.cheapest()->price.value().npv;
 }
 
-/// `compare` knows nothing of the limits under `plan`, so only they can make a plan dearer than its winner.
-bool is_held_by_limits(const Plan& plan, const Comparison& comparison) {
-  const Section& top = plan.resolved.top();
-  const bool has_limits =
-      top.has("plan.max_capital") || top.has("plan.max_site_kw") || top.truth("plan.no_spot") == true;
-  return has_limits && plan.price && !plan.spending &&
-         plan.price->npv > npv_of_cheapest(comparison) + half_a_cent;
-}
-
-const Outcome* option_that_is_the_plan(const Plan& plan, const Comparison& comparison) {
-  return comparison.ranking.cheapest([&](const Outcome& one) {
-    return one.option->name == plan.chosen.value().options().front().name &&
-           !is_money(one.price.value().npv - plan.price.value().npv);
-  });
-}
-
 std::optional<OptionOdds> odds_of(const Option& option, const std::optional<Risk>& risk) {
   const OptionOdds* odds =
       risk
@@ -75,7 +59,7 @@ bool needs_instant_delivery(const Plan& plan, const Comparison& comparison) {
   if (std::ranges::none_of(plan.parts, has_no_wait) ||
       std::ranges::any_of(comparison.ranking.cheapest()->chain.parts, has_no_wait))
     return false;
-  return !saves_enough(plan_capacity(with_usual_lead_times(comparison.resolved), comparison.as_of).price,
+  return !saves_enough(plan_capacity(with_usual_lead_times(plan.resolved), comparison.as_of).price,
                        comparison);
 }
 
@@ -89,23 +73,21 @@ Objection objection_to(const Recommendation& plan, const Recommendation& option,
                                                                     : Objection::none;
 }
 
-Recommendation choose(const Comparison& comparison, const std::optional<Risk>& risk,
-                      const std::optional<Plan>& plan, const std::optional<Case>& rival) {
-  const bool is_limited = plan && is_held_by_limits(*plan, comparison);
-  if (const Outcome* within = is_limited ? option_that_is_the_plan(*plan, comparison) : nullptr)
-    return {.reason = Reason::limits,
-            .resolved = comparison.resolved,
-            .outcome = *within,
-            .odds = odds_of(*within->option, risk)};
-  Recommendation option = best_option(comparison, risk);
-  if (!rival) return option;
-  const Recommendation mix{.reason = is_limited ? Reason::limits : Reason::mix,
-                           .resolved = *rival,
-                           .outcome = price_option(*rival, rival->options().front()),
-                           .is_plan = true,
-                           .odds = risk ? risk->plan : std::nullopt};
-  option.objection = is_limited ? Objection::none : objection_to(mix, option, plan.value(), comparison);
-  return option.objection == Objection::none ? mix : option;
+Recommendation mix_as_choice(const Case& plan, Reason reason) {
+  return {.reason = reason,
+          .resolved = plan,
+          .outcome = price_option(plan, plan.options().front()),
+          .is_plan = true};
+}
+
+Recommendation with_budget(Recommendation choice) {
+  Pricer pricer(choice.resolved, *choice.outcome.option);
+  choice.grants = pricer.values().value(pricer.costing().all_grants());
+  choice.exceeds_supply = std::ranges::any_of(pricer.costing().warnings, [&](const Remark& remark) {
+    return remark.code == beyond_supply && pricer.values().value(remark.applies) != 0;
+  });
+  choice.years = years_of(std::move(pricer));
+  return choice;
 }
 
 }  // namespace
@@ -117,32 +99,43 @@ Case with_usual_lead_times(const Case& resolved) {
   return prepare_case(loaded);
 }
 
-std::optional<Case> plan_as_rival(const Plan& plan, const Comparison& comparison) {
-  if (!plan.price || plan.spending || option_that_is_the_plan(plan, comparison) != nullptr)
-    return std::nullopt;
-  if (plan.price->npv > npv_of_cheapest(comparison) - half_a_cent && !is_held_by_limits(plan, comparison))
-    return std::nullopt;
+std::optional<Case> plan_as_scenario(const Plan& plan) {
+  if (!plan.price || plan.spending) return std::nullopt;
   const Scenario& chosen = plan.chosen.value().settings();
-  const auto written = [&](const Option& option) { return as_written(option, chosen); };
-  auto loaded = std::make_shared<LoadedScenario>(*comparison.resolved.source());
+  // A plan drops the labels of the fleets that it sizes, but a reader must know whose terms they have.
+  const auto written = [&](const Option& option) {
+    Option copy = as_written(option, chosen);
+    if (const Setting* label = plan.resolved.settings().find_any(option.name)->terms.find("label"))
+      copy.terms.replace(*label);
+    return copy;
+  };
+  auto loaded = std::make_shared<LoadedScenario>(*plan.resolved.source());
   loaded->written.options = mapped(chosen.options, written);
   loaded->written.committed = mapped(chosen.committed, written);
   loaded->written.uncertainty.clear();
   loaded->option_overrides.clear();
-  Case rival = prepare_case(loaded);
-  return Pricer(rival).is_feasible() ? std::optional(std::move(rival)) : std::nullopt;
+  Case saved = prepare_case(loaded);
+  return Pricer(saved).is_feasible() ? std::optional(std::move(saved)) : std::nullopt;
+}
+
+std::optional<Case> plan_as_rival(const Plan& plan, const Comparison& comparison) {
+  const bool is_cheaper =
+      plan.price && !plan.spending && plan.price->npv < npv_of_cheapest(comparison) - half_a_cent;
+  return is_cheaper ? plan_as_scenario(plan) : std::nullopt;
 }
 
 Recommendation recommend(const Comparison& comparison, const std::optional<Risk>& risk,
                          const std::optional<Plan>& plan, const std::optional<Case>& rival) {
-  Recommendation choice = choose(comparison, risk, plan, rival);
-  Pricer pricer(choice.resolved, *choice.outcome.option);
-  choice.grants = pricer.values().value(pricer.costing().all_grants());
-  choice.exceeds_supply = std::ranges::any_of(pricer.costing().warnings, [&](const Remark& remark) {
-    return remark.code == beyond_supply && pricer.values().value(remark.applies) != 0;
-  });
-  choice.years = years_of(std::move(pricer));
-  return choice;
+  Recommendation option = best_option(comparison, risk);
+  if (!rival) return with_budget(std::move(option));
+  Recommendation mix = mix_as_choice(*rival, Reason::mix);
+  mix.odds = risk ? risk->plan : std::nullopt;
+  option.objection = objection_to(mix, option, plan.value(), comparison);
+  return with_budget(option.objection == Objection::none ? std::move(mix) : std::move(option));
+}
+
+Recommendation recommend_only_mix(const Case& plan) {
+  return with_budget(mix_as_choice(plan, Reason::only_mix));
 }
 
 }  // namespace gputco

@@ -13,7 +13,7 @@ struct Recommendation {
     likelier,  ///< It is cheapest in more draws than the cheapest option is, and costs less on average.
     safer,     ///< It is cheapest in more draws, and the cheapest option often cannot do the work.
     mix,       ///< A plan of other sizes or dates saves enough.
-    limits,    ///< The cheapest option breaks a limit under `plan`.
+    only_mix,  ///< No option can do the work within the limits as it is written.
   };
   /// Why a plan that is cheaper than every option is not taken.
   enum class Objection : std::uint8_t {
@@ -38,12 +38,15 @@ struct Recommendation {
 /// As `plan --usual-lead-times` reads the scenario.
 [[nodiscard]] Case with_usual_lead_times(const Case& resolved);
 
-/// The plan as `plan --write` would save it, where that is none of the options as they are written, and could
-/// be the one to take. Throws InputError.
+/// The plan as `plan --write` would save it, if it can do the work. Throws InputError.
+[[nodiscard]] std::optional<Case> plan_as_scenario(const Plan& plan);
+/// The same, where it is cheaper than the winner of the comparison.
 [[nodiscard]] std::optional<Case> plan_as_rival(const Plan& plan, const Comparison& comparison);
 
 /// The comparison needs a winner. `rival` is from `plan_as_rival`.
 [[nodiscard]] Recommendation recommend(const Comparison& comparison, const std::optional<Risk>& risk,
                                        const std::optional<Plan>& plan, const std::optional<Case>& rival);
+/// Where there is no option to take. `plan` is from `plan_as_scenario`.
+[[nodiscard]] Recommendation recommend_only_mix(const Case& plan);
 
 }  // namespace gputco

@@ -39,9 +39,17 @@ double weight_of(const Influence& candidate, HeldPricers& pricers, const std::ve
 }
 
 std::vector<Influence> weightiest_first(const HeldOptions& held, const Recommendation& recommendation) {
-  std::vector<Influence> candidates =
-      filtered(sensitivity_inputs(held.resolved, held.options, {}),
-               [&](const Influence& one) { return may_slide(one.input, recommendation); });
+  std::vector<Influence> candidates = sensitivity_inputs(held.resolved, held.options, {});
+  // A plan may use an option that is not ranked as it is written.
+  for (Influence& one : recommendation.is_plan
+                            ? sensitivity_inputs(recommendation.resolved, {recommendation.outcome.option}, {})
+                            : std::vector<Influence>()) {
+    const auto is_the_same = [&](const Influence& known) { return known.input.path == one.input.path; };
+    const bool is_size = one.input.slot.key == Key("nodes");
+    if (!one.input.option.empty() && !is_size && std::ranges::none_of(candidates, is_the_same))
+      candidates.push_back(std::move(one));
+  }
+  std::erase_if(candidates, [&](const Influence& one) { return !may_slide(one.input, recommendation); });
   HeldPricers pricers(held, recommendation, mapped(candidates, &Influence::input));
   const std::vector<double> base = pricers.npvs(true);
   for (Influence& candidate : candidates)

@@ -110,6 +110,10 @@ Case case_of(const Case& base, const Mix& mix) {
   return base.with_options(links_of(mix));
 }
 
+bool has_plan_limits(const Section& top) {
+  return top.has("plan.max_capital") || top.has("plan.max_site_kw") || top.truth("plan.no_spot") == true;
+}
+
 bool is_within_limits(Pricer& pricer) {
   const Section& top = pricer.shared().resolved.top();
   const auto within = [&](Key limit, const Formula& figure) {

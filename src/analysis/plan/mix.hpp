@@ -45,6 +45,7 @@ void share_cluster(std::vector<Option>& links);
 /// The mix as a case whose first option is the whole of it.
 [[nodiscard]] Case case_of(const Case& base, const Mix& mix);
 
+[[nodiscard]] bool has_plan_limits(const Section& top);
 /// Whether the option keeps to the limits under `plan`.
 [[nodiscard]] bool is_within_limits(Pricer& pricer);
 /// Infinite where the option cannot do the work, or breaks a limit under `plan`.

@@ -35,7 +35,8 @@ void run_report(const Arguments& arguments, Console& console) {
   print_warnings(console.input_warnings, console);
   if (is_workbook) {
     LiveModel model = live_model(resolved, date_from(arguments, console));
-    print_text(render_xlsx(decision_workbook(model)), arguments, console);
+    print_text(render_xlsx(decision_workbook(model, decide(resolved, date_from(arguments, console)))),
+               arguments, console);
     print_warnings(model.warnings, console);
   } else {
     const Decision decision = study_decision(resolved, date_from(arguments, console));

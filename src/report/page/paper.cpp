@@ -6,6 +6,8 @@
 #include "report/chain_report.hpp"
 #include "report/compare_notes.hpp"
 #include "report/page/advice.hpp"
+#include "report/page/precautions.hpp"
+#include "report/page/turning_points.hpp"
 #include "report/phrases.hpp"
 #include "report/plan_steps.hpp"
 #include "report/verdict.hpp"
@@ -76,6 +78,30 @@ Table budget_table(const Recommendation& choice) {
   return table;
 }
 
+/// The table, and what in it is not paid when it shows.
+Blocks budget_blocks(const Recommendation& choice) {
+  const int horizon = choice.resolved.calendar().horizon_months;
+  double stranded = 0;
+  bool has_debt_left = false;
+  for (const ChainPart& part : choice.outcome.chain.parts) {
+    if (const PartLine* line = first_with(part.lines, &PartLine::id, "stranded_commitment"))
+      stranded += line->total;
+    has_debt_left =
+        has_debt_left || (part.option->terms.has("loan.rate") && !part.orders.empty() &&
+                          part.orders.back().month + part.option->terms.number("loan.term_months") > horizon);
+  }
+  std::vector<std::string> notes;
+  if (is_money(stranded))
+    notes.push_back(fmt::format("The last period includes {} that a contract makes due after it.",
+                                choice.resolved.currency().rounded(stranded)));
+  if (has_debt_left)
+    notes.emplace_back("The debt that is left at the end counts as repaid in the last period.");
+  if (is_money(total(mapped(choice.years, &Year::forgone_sale)))) notes.emplace_back(forgone_sale_note);
+  Blocks blocks{budget_table(choice)};
+  add_paragraph(blocks, join(notes, " "));
+  return blocks;
+}
+
 /// Those that the text may name come first, and then the cheapest others.
 std::vector<const Outcome*> alternatives_to(const Decision& decision) {
   const Ranking& ranking = decision.comparison.ranking;
@@ -104,6 +130,8 @@ std::string describe_those_not_shown(const Decision& decision, std::size_t shown
   std::vector<std::string> clauses;
   if (dearer > 0) clauses.push_back(show_count(dearer, "dearer option"));
   if (unable > 0) clauses.push_back(show_count(unable, "option") + " that cannot do the work");
+  if (!decision.barred.empty())
+    clauses.push_back(show_count(decision.barred.size(), "option") + " beyond the limits");
   return clauses.empty() ? "" : " Not shown: " + listed(clauses) + ".";
 }
 
@@ -141,21 +169,42 @@ Blocks changes_blocks(const Decision& decision) {
   return {things, Paragraph{"Each input moves alone, and every fleet stays at its size."}};
 }
 
+Blocks nothing_to_recommend(const Decision& decision) {
+  Bullets reasons = barred_notes(decision);
+  std::ranges::copy(ruled_out_notes(decision.comparison).items, std::back_inserter(reasons.items));
+  return {Verdict{decision.barred.empty() ? verdict_text(decision.comparison)
+                                          : "Nothing can do this work within the limits."},
+          reasons};
+}
+
 }  // namespace
 
+Bullets barred_notes(const Decision& decision) {
+  constexpr std::size_t most_named = 5;
+  Bullets notes;
+  for (const BarredOption& one :
+       std::span(decision.barred).first(std::min(decision.barred.size(), most_named)))
+    notes.items.push_back(fmt::format("{} has an NPV of {}, but {}.", quoted_title(*one.option),
+                                      decision.resolved.currency().rounded(one.npv), one.reason));
+  if (decision.barred.size() > most_named)
+    notes.items.push_back(fmt::format("The limits also rule out {}.",
+                                      show_count(decision.barred.size() - most_named, "dearer option")));
+  return notes;
+}
+
 std::vector<PageSection> paper_sections(const Decision& decision) {
-  if (!decision.recommendation)
-    return {{"recommendation",
-             "Recommendation",
-             {Verdict{verdict_text(decision.comparison)}, ruled_out_notes(decision.comparison)}}};
+  if (!decision.recommendation) return {{"recommendation", "Recommendation", nothing_to_recommend(decision)}};
+  std::vector<PageSection> sections{
+      {"recommendation", "Recommendation", recommendation_blocks(decision)},
+      {"approval", "What is to be approved", approval_blocks(decision)},
+      {"budget", "The budget by year", budget_blocks(*decision.recommendation)}};
+  if (!decision.has_option_to_take()) return sections;
   Blocks changes = changes_blocks(decision);
   if (!decision.warnings.empty())
     add_paragraph(changes, "The appendix ends with " + show_count(decision.warnings.size(), "warning") + ".");
-  return {{"recommendation", "Recommendation", recommendation_blocks(decision)},
-          {"approval", "What is to be approved", approval_blocks(decision)},
-          {"budget", "The budget by year", {budget_table(*decision.recommendation)}},
-          {"alternatives", "The alternatives", alternatives_blocks(decision)},
-          {"changes", "What would change the answer", changes}};
+  sections.push_back({"alternatives", "The alternatives", alternatives_blocks(decision)});
+  sections.push_back({"changes", "What would change the answer", changes});
+  return sections;
 }
 
 }  // namespace gputco

@@ -6,6 +6,8 @@
 namespace gputco {
 
 /// The sections of the first printed page.
+/// The options that break a limit under `plan`.
+[[nodiscard]] Bullets barred_notes(const Decision& decision);
 [[nodiscard]] std::vector<PageSection> paper_sections(const Decision& decision);
 
 }  // namespace gputco

@@ -5,9 +5,11 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/plan/mix.hpp"
 #include "base/strings.hpp"
 #include "report/page/advice.hpp"
 #include "report/phrases.hpp"
+#include "scenario/reader.hpp"
 #include "text/unicode.hpp"
 
 namespace gputco {
@@ -101,6 +103,8 @@ Bullets fixed_notes(const Sliders& sliders) {
                                       show_count(held.left_out, "dearer option")));
   if (held.resolved.settings().limits_waits())
     notes.items.emplace_back("The log's jobs are not replayed, so the limit on waits is not judged again.");
+  if (has_plan_limits(held.resolved.top()))
+    notes.items.emplace_back("The limits on capital and power are not judged again.");
   notes.items.emplace_back("The first page and the appendix stay at the inputs as they are written.");
   return notes;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 
 #include "report/names.hpp"
@@ -96,8 +97,9 @@ void fill_budget(LiveModel& model, const std::vector<OptionSheet>& options, Work
   sheet.cells.push_back(
       {.place = {1, 0},
        .value = fmt::format(
-           "Cash in {}, not discounted. Money going out is positive. It follows the sheet Inputs.",
-           model.resolved.currency().code()),
+           "Cash in {}, not discounted. Money going out is positive. It follows the sheet Inputs. {}",
+           model.resolved.currency().code(),
+           std::ranges::any_of(model.resolved.options(), &Option::is_existing) ? forgone_sale_note : ""),
        .look = Worksheet::Look::note});
   BudgetWriter writer(model.resolved.calendar(), names, sheet);
   for (std::size_t i = 0; i < options.size(); ++i)

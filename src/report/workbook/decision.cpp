@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/lists.hpp"
+#include "report/page/advice.hpp"
 #include "report/phrases.hpp"
 #include "report/workbook/budget_sheet.hpp"
 #include "report/workbook/summary_sheet.hpp"
@@ -33,7 +34,7 @@ void refuse_too_many_cells(const std::vector<SheetRows>& sheets, const Case& res
 
 }  // namespace
 
-Workbook decision_workbook(LiveModel& model) {
+Workbook decision_workbook(LiveModel& model, const Decision& decision) {
   std::vector<SheetRows> rows = mapped(model.pricers, sheet_rows);
   refuse_too_many_cells(rows, model.resolved);
 
@@ -47,7 +48,7 @@ Workbook decision_workbook(LiveModel& model) {
   std::vector<OptionSheet> sheets(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i)
     sheets[i] = option_sheet(model.pricers[i], std::move(rows[i]), inputs, names);
-  fill_summary(model, sheets, names, workbook.sheets.front());
+  fill_summary(model, describe_departure_from_ranking(decision), sheets, names, workbook.sheets.front());
   fill_budget(model, sheets, names, workbook.sheets.at(1));
   for (OptionSheet& option : sheets) workbook.sheets.push_back(std::move(option.sheet));
   return workbook;

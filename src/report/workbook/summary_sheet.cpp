@@ -101,9 +101,6 @@ class SummaryWriter {
     const Comparison& comparison = model.comparison;
     Bullets found{verdict_caveats(comparison)};
     found.items.insert(found.items.begin(), verdict_text(comparison));
-    found.items.emplace_back(
-        "This workbook ranks the options as they are written. The page of `gputco report` also weighs their "
-        "risk, and mixes of them.");
     section("What gputco found on " + comparison.as_of.text() + ", before any change in this workbook",
             found);
     section("Ruled out", ruled_out_notes(comparison));
@@ -175,8 +172,8 @@ class SummaryWriter {
 
 }  // namespace
 
-void fill_summary(LiveModel& model, const std::vector<OptionSheet>& options, WorkbookNames& names,
-                  Worksheet& summary) {
+void fill_summary(LiveModel& model, const std::string& other_advice, const std::vector<OptionSheet>& options,
+                  WorkbookNames& names, Worksheet& summary) {
   summary.widths = {38, 7, 14, 15, 13, 13, 12, 8, 16};
   summary.fits_one_page = true;
   summary.cells.push_back(
@@ -196,6 +193,11 @@ void fill_summary(LiveModel& model, const std::vector<OptionSheet>& options, Wor
                                     ". The table and the charts follow the sheet Inputs." + fixed,
                            .look = Worksheet::Look::prose,
                            .columns = summary_columns});
+  if (!other_advice.empty())
+    summary.cells.push_back({.place = {verdict_row + 1, 0},
+                             .value = other_advice,
+                             .look = Worksheet::Look::prose,
+                             .columns = summary_columns});
   SummaryWriter writer(model.pricers, options, names, summary);
   writer.add_ranking(model.resolved.currency());
   if (!options.empty()) writer.add_plots();

@@ -4,7 +4,8 @@
 
 namespace gputco {
 
-void fill_summary(LiveModel& model, const std::vector<OptionSheet>& options, WorkbookNames& names,
-                  Worksheet& summary);
+/// `other_advice` stands under the winner, unless it is empty.
+void fill_summary(LiveModel& model, const std::string& other_advice, const std::vector<OptionSheet>& options,
+                  WorkbookNames& names, Worksheet& summary);
 
 }  // namespace gputco
