@@ -8,7 +8,7 @@
 namespace gputco {
 namespace {
 
-constexpr int month_rows = 12;
+constexpr int rows_of_month_chart = 12;
 constexpr std::string_view link_marks = "#=+*o%@x";
 constexpr char peak_mark = '_';
 constexpr std::size_t most_columns_a_month = 6;
@@ -31,15 +31,15 @@ char mark_in_month(const MonthChart& chart, std::size_t month, int row, double g
 }  // namespace
 
 std::string render_chart(const MonthChart& chart, const Currency& /*currency*/, std::size_t width) {
-  const double gpus_a_row = std::max(std::ranges::max(chart.peaks), 1e-9) / month_rows;
+  const double gpus_a_row = std::max(std::ranges::max(chart.peaks), 1e-9) / rows_of_month_chart;
   const auto label = [&](int row) { return row % 4 == 0 ? show_number(gpus_a_row * row, 3) : ""; };
-  const std::size_t margin = std::max({label(4).size(), label(8).size(), label(month_rows).size()});
+  const std::size_t margin = std::max({label(4).size(), label(8).size(), label(rows_of_month_chart).size()});
   const std::size_t months = chart.months.size();
   const std::size_t room = std::max<std::size_t>(width - std::min(width, margin + 4), 24);
   const std::size_t columns = months > room ? room : months * std::min(room / months, most_columns_a_month);
 
   std::string text;
-  for (int row = month_rows + 1; row > 0; --row) {
+  for (int row = rows_of_month_chart + 1; row > 0; --row) {
     std::string marks;
     for (std::size_t column = 0; column < columns; ++column)
       marks += mark_in_month(chart, column * months / columns, row, gpus_a_row);

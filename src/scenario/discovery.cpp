@@ -57,8 +57,8 @@ Inspection inspect(const CandidateFile& candidate, Files& files) {
   if (candidate.is_named && !is_named_like_scenario(candidate.path)) return found;
   try {
     Source source = files.open(candidate.path);
-    const std::string_view start = source.peek(largest_yaml_bytes);
-    if (std::ranges::none_of(telling_keys, [&](std::string_view key) { return contains(start, key); }))
+    const std::string_view text = source.peek(largest_yaml_bytes);
+    if (std::ranges::none_of(telling_keys, [&](std::string_view key) { return contains(text, key); }))
       return {.is_scenario = candidate.is_named, .has_demand = false};
     const Document document = parse_document(source.name(), source.read_all(largest_document_bytes));
     const auto has_key = [&](std::string_view key) { return document.root.find(key) != nullptr; };

@@ -34,9 +34,9 @@ std::string opening_of(const std::string& path) {
 
 /// Gives `read` what the program prints, with the file as its input. `how_to_get` is the fix where the
 /// program is missing.
-void read_output_of(const std::vector<std::string>& words, const std::string& path, const std::string& name,
+void read_output_of(const std::vector<std::string>& words, const std::string& place, const std::string& name,
                     const std::string& how_to_get, const std::function<void(Source&)>& read) {
-  const Stream input(std::fopen(path.c_str(), "rbe"), std::fclose);
+  const Stream input(std::fopen(place.c_str(), "rbe"), std::fclose);
   const Stream errors(std::tmpfile(), std::fclose);
   std::array<int, 2> pipe{};
   if (!input || !errors || ::pipe2(pipe.data(), O_CLOEXEC) != 0)

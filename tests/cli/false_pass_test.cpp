@@ -20,7 +20,9 @@ std::string steady_use_of(std::string_view options) {
                      options);
 }
 
-const std::string rental_at_two = steady_use_of("{rent: {type: cloud, price_per_gpu_hour: 2}}");
+std::string rental_at_two() {
+  return steady_use_of("{rent: {type: cloud, price_per_gpu_hour: 2}}");
+}
 
 double actual_of(std::string_view scenario, const std::string& flag, std::string_view name) {
   return item(json_of("check", scenario, {flag, "9M"}).at("checks"), "name", name).at("actual");
@@ -46,16 +48,16 @@ TEST_CASE("Whole runs are no increase over the same scenario's saved result") {
 
 TEST_CASE("An increase is not measured across two horizons") {
   const Folder folder;
-  const Words gate{"--baseline",     folder.write("old.yaml", rental_at_two),
+  const Words gate{"--baseline",     folder.write("old.yaml", rental_at_two()),
                    "--max-increase", "10%",
                    "--gpus",         "16",
                    "--horizon",      "6"};
-  const Result result = run_on("check", rental_at_two, gate);
+  const Result result = run_on("check", rental_at_two(), gate);
   CHECK(result.status == 2);
   CHECK(contains(result.err, "covers 12 months, and the scenario 6"));
   Words once = gate;
   once.insert(once.end(), {"--warn", "max-increase"});
-  CHECK(json_of("check", rental_at_two, once).at("checks").at(0).at("actual").is_null());
+  CHECK(json_of("check", rental_at_two(), once).at("checks").at(0).at("actual").is_null());
 }
 
 TEST_CASE("A GPU's price that is given as the node's fails the gate, locked or not") {
@@ -69,8 +71,7 @@ TEST_CASE("A GPU's price that is given as the node's fails the gate, locked or n
         "{a: {system: hgx-h100, price_per_node: 32k}}", "{a: {offer: me/big}}",
         "{a: {type: cloud, price_per_gpu_hour: 0}}",
         "{a: {system: hgx-h100, purchases: [{nodes: 1}, {nodes: 1, price_per_node: 32k}]}}",
-        "{a: {system: hgx-h100, overflow: b}, b: {type: cloud, gpus_per_node: 8, price_per_node_hour: 3, "
-        "rank: false}}"}) {
+        "{a: {system: hgx-h100, overflow: b}, b: {type: cloud, price_per_gpu_hour: 0, rank: false}}"}) {
     INFO(options);
     const Folder own;
     const std::string file = own.write("a.yaml", steady_use_of(options));
@@ -120,9 +121,9 @@ TEST_CASE("A total that passes only by its resale warns, and max_cash limits wha
 TEST_CASE("diff lists limits that are raised or deleted") {
   const Folder folder;
   const std::string old = folder.write(
-      "old.yaml", rental_at_two + "budget: {max_total: 200k, max_monthly: 20k, max_upfront: 5k}\n");
+      "old.yaml", rental_at_two() + "budget: {max_total: 200k, max_monthly: 20k, max_upfront: 5k}\n");
   const std::string now =
-      folder.write("new.yaml", rental_at_two + "budget: {max_total: 2M, max_upfront: 1k, warn: all}\n");
+      folder.write("new.yaml", rental_at_two() + "budget: {max_total: 2M, max_upfront: 1k, warn: all}\n");
   const std::string saved = folder.write("old.json", run({"compare", old, "--json"}).out);
   for (const std::string& baseline : {old, saved}) {
     const Json limits = run_json({"diff", baseline, now}).at("limits");
@@ -161,12 +162,12 @@ TEST_CASE("An option that is renamed or switched is held against the one that wa
         .at("checks")
         .at(0);
   };
-  const Json renamed = increase(rental_at_two, replaced(rental_at_two, "rent:", "hire:"));
+  const Json renamed = increase(rental_at_two(), replaced(rental_at_two(), "rent:", "hire:"));
   CHECK(renamed.at("actual") == 0);
   CHECK(contains(renamed.at("message").get<std::string>(), "new, in place of rent"));
   CHECK(increase(two + "budget: {option: a}\n", two + "budget: {option: b}\n").at("actual").get<double>() ==
         Approx(0.5));
-  const Json unmatched = increase(two, rental_at_two);
+  const Json unmatched = increase(two, rental_at_two());
   CHECK(unmatched.at("passed") == true);
   CHECK(contains(unmatched.at("message").get<std::string>(), "rent is new"));
 }
@@ -183,17 +184,17 @@ TEST_CASE("A strict gate fails on warnings and on limits that only warn, except 
   CHECK(status(stale + "budget: {strict: true}\n", old, {}) == 1);
   CHECK(status(stale, old, {"--strict", "--allow", "stale-price"}) == 0);
   CHECK(status(stale + "budget: {allow: stale_price}\n", old, {"--strict", "--allow", "left_out"}) == 0);
-  CHECK(status(rental_at_two, old, {"--strict"}) == 0);
-  CHECK(status(rental_at_two, {"--max-total", "1", "--warn", "all"}, {"--strict"}) == 1);
+  CHECK(status(rental_at_two(), old, {"--strict"}) == 0);
+  CHECK(status(rental_at_two(), {"--max-total", "1", "--warn", "all"}, {"--strict"}) == 1);
 }
 
 TEST_CASE("A plan is never written over its scenario's baseline") {
   const Folder folder;
-  const std::string baseline = folder.write("approved.yaml", rental_at_two);
+  const std::string baseline = folder.write("approved.yaml", rental_at_two());
   const std::string file =
-      folder.write("a.yaml", rental_at_two + "budget: {baseline: approved.yaml, max_increase: 5%}\n");
+      folder.write("a.yaml", rental_at_two() + "budget: {baseline: approved.yaml, max_increase: 5%}\n");
   CHECK(run({"plan", file, "--write", baseline}).status == 2);
-  CHECK(read_file(baseline) == rental_at_two);
+  CHECK(read_file(baseline) == rental_at_two());
 }
 
 }  // namespace gputco::test

@@ -15,7 +15,7 @@ enum class Precaution : std::uint8_t { suspect_price, supply, quote, speed, deli
 
 void add_precautions(const Option& link, const Scenario& scenario, std::map<Precaution, std::string>& steps) {
   const Section& terms = link.terms;
-  const auto add = [&](Precaution kind, std::string step) { steps.try_emplace(kind, std::move(step)); };
+  const auto add = [&](Precaution kind, const std::string& step) { steps.try_emplace(kind, step); };
   if (link.has_suspect_price)
     add(Precaution::suspect_price, "check the price of " + quoted_title(link) + ", which looks wrong");
   if (has_typical_price(link)) {
