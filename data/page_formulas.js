@@ -13,6 +13,8 @@
  * @property {string} operation
  * @property {number} rows
  * @property {number} width
+ * @property {number} levelStride How far apart two levels lie in its values, or 0 if it is the same at every level.
+ * @property {number} monthStride The same for two months.
  * @property {Cell[]} operands
  * @property {Float64Array} values
  * @property {number} sliders One bit for each slider that moves it.
@@ -21,23 +23,38 @@
 /** Keeps 2.0000000001 nodes, left by floating point, from becoming three. */
 const roundingSlack = 1e-9;
 
-/** @type {Record<string, (a: number, b: number, c: number) => number>} */
-const arithmetic = {
-  add: (a, b) => a + b,
-  subtract: (a, b) => a - b,
-  multiply: (a, b) => a * b,
-  divide: (a, b) => a / b,
-  power: (a, b) => Math.pow(a, b),
-  minimum: (a, b) => (b < a ? b : a),
-  maximum: (a, b) => (a < b ? b : a),
-  less: (a, b) => (a < b ? 1 : 0),
-  at_most: (a, b) => (a <= b ? 1 : 0),
-  equal: (a, b) => (a === b ? 1 : 0),
-  exp: a => Math.exp(a),
-  floor: a => Math.floor(a + roundingSlack),
-  ceil: a => Math.ceil(a - roundingSlack),
-  choice: (condition, then, otherwise) => (condition !== 0 ? then : otherwise),
-};
+/** The operations that join the values of all levels or of all months, and the arithmetic with which each does so. */
+const reductions = new Map([
+  ["sum_over_levels", "add"], ["max_over_levels", "maximum"],
+  ["sum_over_months", "add"], ["max_over_months", "maximum"], ["running_total", "add"]]);
+
+/**
+ * A browser compiles a switch into the loop that calls it, which it cannot do with a table of functions.
+ * @param {string} operation
+ * @param {number} a
+ * @param {number} b
+ * @param {number} c
+ * @returns {number}
+ */
+function arithmetic(operation, a, b, c) {
+  switch (operation) {
+    case "add": return a + b;
+    case "subtract": return a - b;
+    case "multiply": return a * b;
+    case "divide": return a / b;
+    case "minimum": return b < a ? b : a;
+    case "maximum": return a < b ? b : a;
+    case "choice": return a !== 0 ? b : c;
+    case "less": return a < b ? 1 : 0;
+    case "at_most": return a <= b ? 1 : 0;
+    case "equal": return a === b ? 1 : 0;
+    case "floor": return Math.floor(a + roundingSlack);
+    case "ceil": return Math.ceil(a - roundingSlack);
+    case "power": return Math.pow(a, b);
+    case "exp": return Math.exp(a);
+    default: throw new Error(`The page does not know the operation ${operation}.`);
+  }
+}
 
 /**
  * A cell that does not vary along an axis ignores that index.
@@ -47,7 +64,7 @@ const arithmetic = {
  * @returns {number}
  */
 function valueAt(cell, level, month) {
-  return cell.values[(cell.rows > 1 ? level * cell.width : 0) + (cell.width > 1 ? month : 0)];
+  return cell.values[level * cell.levelStride + month * cell.monthStride];
 }
 
 /**
@@ -55,11 +72,11 @@ function valueAt(cell, level, month) {
  * @returns {void}
  */
 function combine(cell) {
-  const operation = arithmetic[cell.operation];
+  const {operation, rows, width, values} = cell;
   const [a, b = a, c = a] = cell.operands;
-  for (let level = 0, at = 0; level < cell.rows; level++) {
-    for (let month = 0; month < cell.width; month++) {
-      cell.values[at++] = operation(valueAt(a, level, month), valueAt(b, level, month), valueAt(c, level, month));
+  for (let level = 0, at = 0; level < rows; level++) {
+    for (let month = 0; month < width; month++) {
+      values[at++] = arithmetic(operation, valueAt(a, level, month), valueAt(b, level, month), valueAt(c, level, month));
     }
   }
 }
@@ -86,7 +103,8 @@ class Evaluator {
       if (holdsNumbers) values.set(data.slice(0, values.length).map(Number));
       if (operation === "month") values.set(values.map((_, month) => month));
       const sliders = operation === "input" ? 1 << Number(data[0]) : operands.reduce((bits, one) => bits | one.sliders, 0);
-      this.cells.push({operation, rows, width, operands, values, sliders});
+      const [levelStride, monthStride] = [perLevel ? width : 0, monthly ? 1 : 0];
+      this.cells.push({operation, rows, width, levelStride, monthStride, operands, values, sliders});
     }
   }
 
@@ -119,21 +137,22 @@ class Evaluator {
    */
   compute(cell) {
     const {operation, operands, values, width} = cell;
+    const join = reductions.get(operation);
     if (operation === "input") {
       values[0] = this.inputs[Math.log2(cell.sliders)];
     } else if (operation === "by_level") {
       values.set(values.map((_, at) => valueAt(operands[Math.floor(at / width)], 0, at % width)));
-    } else if (operation in arithmetic) {
-      combine(cell);
+    } else if (join) {
+      this.reduce(cell, join);
     } else if (operands.length > 0) {
-      this.reduce(cell, operation.startsWith("max") ? arithmetic.maximum : arithmetic.add);
+      combine(cell);
     }
   }
 
   /**
    * A sum, a maximum or a running total, over the levels or over the months.
    * @param {Cell} cell
-   * @param {(a: number, b: number, c: number) => number} join
+   * @param {string} join
    * @returns {void}
    */
   reduce(cell, join) {
@@ -141,7 +160,7 @@ class Evaluator {
     if (cell.operation.endsWith("_over_levels")) {
       for (let month = 0; month < cell.width; month++) {
         let result = valueAt(operand, 0, month);
-        for (let level = 1; level < this.levels; level++) result = join(result, valueAt(operand, level, month), 0);
+        for (let level = 1; level < this.levels; level++) result = arithmetic(join, result, valueAt(operand, level, month), 0);
         cell.values[month] = result;
       }
       return;
@@ -149,8 +168,8 @@ class Evaluator {
     for (let level = 0; level < cell.rows; level++) {
       let result = 0;
       for (let month = 0; month < this.months; month++) {
-        result = month === 0 ? valueAt(operand, level, 0) : join(result, valueAt(operand, level, month), 0);
-        cell.values[level * cell.width + (cell.width > 1 ? month : 0)] = result;
+        result = month === 0 ? valueAt(operand, level, 0) : arithmetic(join, result, valueAt(operand, level, month), 0);
+        cell.values[level * cell.levelStride + month * cell.monthStride] = result;
       }
     }
   }

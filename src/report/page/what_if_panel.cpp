@@ -15,7 +15,7 @@
 namespace gputco {
 namespace {
 
-/// In the order of `Op`. data/page_formulas.js has a function for each.
+/// In the order of `Op`. data/page_formulas.js knows them by these names.
 constexpr auto operation_names = std::to_array<std::string_view>(
     {"constant",        "input",        "month",    "table",           "named",           "line",
      "by_level",        "add",          "subtract", "multiply",        "divide",          "power",
