@@ -184,6 +184,24 @@ TEST_CASE("A part month is marked, and is not read as low use") {
   }
 }
 
+TEST_CASE("The current month is whole where a later month has figures") {
+  const Json review = review_of(steady_plan, "rent", {totals("2027-01,11680,23360\n2027-02,11680,23360\n")},
+                                {"--as-of", "2027-01-03"});
+  CHECK(review.at("months").at(0).at("partial") == false);
+  CHECK(figure(review, "forecast_total") == cents(23'360 * 12));
+  CHECK(contains(review.at("warnings").dump(), "January 2027 is taken to be whole"));
+}
+
+TEST_CASE("Zeros for the months that are not over are left out, and those of a past month are low use") {
+  const std::string sheet = totals("2027-01,11680,23360\n2027-02,0,0\n2027-03,0,0\n");
+  const Json early = review_of(steady_plan, "rent", {sheet}, {"--as-of", "2027-02-03"});
+  CHECK(early.at("months").size() == 1);
+  CHECK(figure(early, "forecast_total") == cents(23'360 * 12));
+  CHECK(contains(early.at("warnings").dump(), "left out: 2027-02, 2027-03."));
+  const Json late = review_of(steady_plan, "rent", {sheet}, {"--as-of", "2027-04-01"});
+  check_effects(late.at("months").at(2), -23'360, 0);
+}
+
 TEST_CASE("A month whose GPUs stood idle is low use where the bill's other rows cover it") {
   std::string bill = steady_bill(2, 32, 372);
   for (int day = 0; day < 31; ++day) bill += period_of(24 * day, 24) + ",5,5,USD,Usage,Storage,1,GB-Months\n";

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 
+#include "base/strings.hpp"
 #include "base/units.hpp"
 #include "resolve/relative_speed.hpp"
 #include "text/choices.hpp"
@@ -43,31 +45,56 @@ void warn_if_hours_are_another_gpus(const PlanInUse& plan, Warnings& warnings) {
                    reference, plan.name(), own.text("gpu"), show_number(own.number("speed"), 3)));
 }
 
+/// A spreadsheet often shows 0 for the months to come, which says nothing of their use.
+bool is_not_filled_in(const MonthlyTotal& row, Date today) {
+  return row.gpu_hours == 0 && !row.days && row.month.is_date &&
+         row.month.count >= WrittenMonth::of(today).count;
+}
+
+/// The days of the current month until today, or nothing where a later month's figures show that it is whole.
+std::optional<double> days_of_current_month(const MonthlyTotals& totals, Date today, const std::string& name,
+                                            Warnings& warnings) {
+  const bool is_followed = std::ranges::any_of(totals.rows, [&](const MonthlyTotal& row) {
+    return row.gpu_hours > 0 && row.month.count > WrittenMonth::of(today).count;
+  });
+  const std::string reading =
+      is_followed ? "be whole, because later months have figures" : "run until " + today.text();
+  warn(warnings, "month_not_over",
+       fmt::format("{} is taken to {}. A column `days` says how much of it the row covers.", name, reading));
+  if (is_followed) return std::nullopt;
+  return today.days_since(Date::from_civil(today.year(), today.month(), 1).value()) + 1;
+}
+
 Actuals actuals_of_totals(const MonthlyTotals& totals, const ActualsRequest& request, const PlanInUse& plan) {
   const Calendar& calendar = plan.resolved.calendar();
   Actuals actuals{.coverage = request.coverage.value_or(Coverage::running),
                   .are_monthly_totals = true,
                   .warnings = totals.warnings};
+  std::vector<std::string> unfilled;
   for (const MonthlyTotal& row : totals.rows) {
     if (!is_in_window(row.month, request.options, calendar)) continue;
+    if (is_not_filled_in(row, request.today)) {
+      unfilled.push_back(row.month.text());
+      continue;
+    }
     ActualMonth month = month_of_plan(row.month, calendar, row.where);
     if (first_with(actuals.months, &ActualMonth::number, month.number) != nullptr)
       throw InputError(row.where, calendar.name_of(month.number) + " is given twice",
                        "keep one row a month, with its totals");
     std::optional<double> days = row.days;
-    if (const Date today = request.today;
-        !days && calendar.number_of(WrittenMonth::of(today)) == month.number) {
-      days = today.days_since(Date::from_civil(today.year(), today.month(), 1).value()) + 1;
-      warn(actuals.warnings, "month_not_over",
-           fmt::format("{} is taken to run until {}. A column `days` says how much of it the row covers.",
-                       calendar.name_of(month.number), today.text()));
-    }
+    if (!days && row.month == WrittenMonth::of(request.today))
+      days = days_of_current_month(totals, request.today, calendar.name_of(month.number), actuals.warnings);
     month.share = days ? std::min(24 * *days / month.calendar_hours, 1.0) : 1;
     month.gpu_hours = row.gpu_hours;
     month.cost = row.cost;
     actuals.months.push_back(month);
   }
   std::ranges::sort(actuals.months, {}, &ActualMonth::number);
+  if (!unfilled.empty()) {
+    warn(actuals.warnings, "month_not_filled_in",
+         fmt::format("Months that are not over and have no GPU-hours are left out: {}.",
+                     join(unfilled, ", ")));
+  }
   warn_if_hours_are_another_gpus(plan, actuals.warnings);
   if (const ActualMonth* month =
           first_where(actuals.months, [](const ActualMonth& one) { return !one.cost; })) {
