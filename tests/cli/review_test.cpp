@@ -198,6 +198,10 @@ TEST_CASE("Zeros for the months that are not over are left out, and those of a p
   CHECK(early.at("months").size() == 1);
   CHECK(figure(early, "forecast_total") == cents(23'360 * 12));
   CHECK(contains(early.at("warnings").dump(), "left out: 2027-02, 2027-03."));
+  const Json numbered = review_of(steady_plan, "rent", {totals("1,11680,23360\n2,3840,7680\n3,0,0\n")},
+                                  {"--as-of", "2027-02-10"});
+  CHECK(numbered.at("months").size() == 2);
+  CHECK(numbered.at("months").at(1).at("partial") == true);
   const Json late = review_of(steady_plan, "rent", {sheet}, {"--as-of", "2027-04-01"});
   check_effects(late.at("months").at(2), -23'360, 0);
 }
