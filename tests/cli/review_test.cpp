@@ -99,7 +99,8 @@ TEST_CASE("The cash of a plan, given back as monthly totals, has no gaps") {
   const Json compared = Json::parse(read_file(saved));
   for (const Json& one : compared.at("options")) {
     if (one.at("feasible") == false) continue;
-    const Words flags{"--option", one.at("name"), "--covers", "all", "--month-hours", "730"};
+    const Words flags{"--option",      one.at("name"), "--covers", "all",
+                      "--month-hours", "730",          "--as-of",  "2028-03-01"};
     const auto review_with = [&](const std::string& rows) {
       return run_json(review_command(folder, read_file(saved), {totals(rows)}, flags));
     };
