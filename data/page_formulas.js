@@ -29,7 +29,7 @@ const reductions = new Map([
   ["sum_over_months", "add"], ["max_over_months", "maximum"], ["running_total", "add"]]);
 
 /**
- * A browser compiles a switch into the loop that calls it, which it cannot do with a table of functions.
+ * On a long log, Chromium runs this switch much faster than a table of functions.
  * @param {string} operation
  * @param {number} a
  * @param {number} b

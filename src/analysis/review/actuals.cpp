@@ -45,21 +45,16 @@ void warn_if_hours_are_another_gpus(const PlanInUse& plan, Warnings& warnings) {
                    reference, plan.name(), own.text("gpu"), show_number(own.number("speed"), 3)));
 }
 
-/// It is 0 for the current month, and negative for a past one.
-int months_ahead(const MonthlyTotal& row, Date today, const Calendar& calendar) {
-  return calendar.number_of(row.month).value() - calendar.number_of(WrittenMonth::of(today)).value();
-}
-
 /// The days of the current month until today, or nothing where a later month's figures show that it is whole.
-std::optional<double> days_of_current_month(const MonthlyTotals& totals, Date today, const Calendar& calendar,
-                                            Warnings& warnings) {
+std::optional<double> days_of_current_month(const MonthlyTotals& totals, Date today, int current_month,
+                                            const Calendar& calendar, Warnings& warnings) {
   const bool is_followed = std::ranges::any_of(totals.rows, [&](const MonthlyTotal& row) {
-    return row.gpu_hours > 0 && months_ahead(row, today, calendar) > 0;
+    return row.gpu_hours > 0 && calendar.number_of(row.month) > current_month;
   });
   warn(
       warnings, "month_not_over",
       fmt::format("{} is taken to {}. A column `days` says how much of it the row covers.",
-                  calendar.name_of(calendar.number_of(WrittenMonth::of(today)).value()),
+                  calendar.name_of(current_month),
                   is_followed ? "be whole, because later months have figures" : "run until " + today.text()));
   if (is_followed) return std::nullopt;
   return today.days_since(Date::from_civil(today.year(), today.month(), 1).value()) + 1;
@@ -70,12 +65,12 @@ Actuals actuals_of_totals(const MonthlyTotals& totals, const ActualsRequest& req
   Actuals actuals{.coverage = request.coverage.value_or(Coverage::running),
                   .are_monthly_totals = true,
                   .warnings = totals.warnings};
+  const int current_month = calendar.number_of(WrittenMonth::of(request.today)).value();
   std::vector<std::string> unfilled;
   for (const MonthlyTotal& row : totals.rows) {
     if (!is_in_window(row.month, request.options, calendar)) continue;
-    const int ahead = months_ahead(row, request.today, calendar);
     // A spreadsheet often shows 0 for the months to come, which says nothing of their use.
-    if (ahead >= 0 && row.gpu_hours == 0 && !row.days) {
+    if (calendar.number_of(row.month) >= current_month && row.gpu_hours == 0 && !row.days) {
       unfilled.push_back(row.month.text());
       continue;
     }
@@ -84,7 +79,8 @@ Actuals actuals_of_totals(const MonthlyTotals& totals, const ActualsRequest& req
       throw InputError(row.where, calendar.name_of(month.number) + " is given twice",
                        "keep one row a month, with its totals");
     std::optional<double> days = row.days;
-    if (!days && ahead == 0) days = days_of_current_month(totals, request.today, calendar, actuals.warnings);
+    if (!days && month.number == current_month)
+      days = days_of_current_month(totals, request.today, current_month, calendar, actuals.warnings);
     month.share = days ? std::min(24 * *days / month.calendar_hours, 1.0) : 1;
     month.gpu_hours = row.gpu_hours;
     month.cost = row.cost;
