@@ -199,6 +199,11 @@ TEST_CASE("Zeros for the months that are not over are left out, and those of a p
   CHECK(early.at("months").size() == 1);
   CHECK(figure(early, "forecast_total") == cents(23'360 * 12));
   CHECK(contains(early.at("warnings").dump(), "left out: 2027-02, 2027-03."));
+  const Json with_days =
+      review_of(steady_plan, "rent",
+                {"month,gpu_hours,cost,days\n2027-01,11680,23360,31\n2027-02,0,0,28\n2027-03,0,0,31\n"},
+                {"--as-of", "2027-02-03"});
+  CHECK(figure(with_days, "forecast_total") == cents(23'360 * 12));
   const Json numbered = review_of(steady_plan, "rent", {totals("1,11680,23360\n2,3840,7680\n3,0,0\n")},
                                   {"--as-of", "2027-02-10"});
   CHECK(numbered.at("months").size() == 2);

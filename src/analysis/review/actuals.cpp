@@ -70,7 +70,7 @@ Actuals actuals_of_totals(const MonthlyTotals& totals, const ActualsRequest& req
   for (const MonthlyTotal& row : totals.rows) {
     if (!is_in_window(row.month, request.options, calendar)) continue;
     // A spreadsheet often shows 0 for the months to come, which says nothing of their use.
-    if (calendar.number_of(row.month) >= current_month && row.gpu_hours == 0 && !row.days) {
+    if (calendar.number_of(row.month) >= current_month && row.gpu_hours == 0) {
       unfilled.push_back(row.month.text());
       continue;
     }
